@@ -1,0 +1,43 @@
+package dev.loadline.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.ValidationRule;
+import org.jspecify.annotations.Nullable;
+
+/** Where CPU levels begin, in percent. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+@ValidationRule(
+        value = "self.medium < self.high",
+        messageExpression = "'cpu.medium (%d) must be below cpu.high (%d)'.format([self.medium, self.high])",
+        fieldPath = ".medium")
+@ValidationRule(
+        value = "self.high <= self.overloaded",
+        messageExpression =
+                "'cpu.high (%d) must not be above cpu.overloaded (%d)'.format([self.high, " + "self.overloaded])",
+        fieldPath = ".high")
+public class CpuThresholds {
+
+    @JsonPropertyDescription("The level is medium from this percentage.")
+    @Default("50")
+    @Min(1)
+    @Max(100)
+    public @Nullable Integer medium;
+
+    @JsonPropertyDescription("The level is high from this percentage.")
+    @Default("75")
+    @Min(1)
+    @Max(100)
+    public @Nullable Integer high;
+
+    @JsonPropertyDescription("The node is overloaded from this percentage.")
+    @Default("90")
+    @Min(1)
+    @Max(100)
+    public @Nullable Integer overloaded;
+}

@@ -1,0 +1,66 @@
+package dev.loadline.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Set;
+import java.util.UUID;
+
+/** Every label, annotation and taint key that Loadline reads or writes. */
+public final class Keys {
+    public static final String GROUP = "loadline.dev";
+    public static final String VERSION = "v1alpha1";
+
+    // Labels on nodes
+    public static final String LOAD = "loadline.dev/load";
+    public static final String CPU = "loadline.dev/cpu";
+    public static final String MEMORY = "loadline.dev/memory";
+    public static final String HEADROOM = "loadline.dev/headroom";
+    public static final String LEAST_LOADED = "loadline.dev/least-loaded";
+    public static final String NODE = "loadline.dev/node";
+    public static final String MONITOR_PREFIX = "monitor.loadline.dev/";
+
+    // Taints on nodes. Cluster Autoscaler leaves keys with the second prefix out of its node templates.
+    public static final String OVERLOADED_TAINT = "loadline.dev/overloaded";
+    public static final String AUTOSCALER_TAINT = "status-taint.cluster-autoscaler.kubernetes.io/loadline-overloaded";
+
+    // Annotation on nodes
+    public static final String IGNORE = "loadline.dev/ignore";
+
+    // Label on pods and namespaces
+    public static final String HINTS = "loadline.dev/hints";
+
+    // Annotations on pods that users write. The first three also work on a namespace.
+    public static final String STRATEGY = "loadline.dev/strategy";
+    public static final String EXPECTED_CPU = "loadline.dev/expected-cpu";
+    public static final String EXPECTED_MEMORY = "loadline.dev/expected-memory";
+    public static final String WORKLOAD = "loadline.dev/workload";
+
+    // Annotations on pods that Loadline writes
+    public static final String PREFERRED_NODES = "loadline.dev/preferred-nodes";
+    public static final String REASON = "loadline.dev/reason";
+    public static final String HINT_ID = "loadline.dev/hint-id";
+
+    private static final Set<String> NODE_LABELS = Set.of(LOAD, CPU, MEMORY, HEADROOM, LEAST_LOADED, NODE);
+    private static final int MAX_LABEL_LENGTH = 63;
+    private static final int HASH_LENGTH = 12;
+
+    private Keys() {}
+
+    public static boolean isOurNodeLabel(String key) {
+        return NODE_LABELS.contains(key) || key.startsWith(MONITOR_PREFIX);
+    }
+
+    public static boolean isOurTaint(String key) {
+        return key.equals(OVERLOADED_TAINT) || key.equals(AUTOSCALER_TAINT);
+    }
+
+    /** The value of {@link #NODE}: the name itself if it fits a label, and otherwise its start and a hash. */
+    public static String nodeLabelValue(String nodeName) {
+        if (nodeName.length() <= MAX_LABEL_LENGTH) {
+            return nodeName;
+        }
+        String digest = UUID.nameUUIDFromBytes(nodeName.getBytes(UTF_8)).toString();
+        String hash = digest.substring(digest.length() - HASH_LENGTH);
+        return nodeName.substring(0, MAX_LABEL_LENGTH - HASH_LENGTH - 1) + "-" + hash;
+    }
+}

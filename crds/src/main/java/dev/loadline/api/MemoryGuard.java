@@ -1,0 +1,32 @@
+package dev.loadline.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.kubernetes.api.model.Quantity;
+import org.jspecify.annotations.Nullable;
+
+/** The guard against memory use above the request. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public class MemoryGuard {
+
+    @JsonPropertyDescription("Ignore, Report (an event on the pod) or Evict (which also needs the Helm value "
+            + "guards.allowEviction).")
+    @Default("Ignore")
+    @Pattern("^(?i)(Ignore|Report|Evict)$")
+    public @Nullable String action;
+
+    @JsonPropertyDescription("How far above its request a container may go.")
+    @Default("5")
+    @Min(0)
+    @Max(1000)
+    public @Nullable Integer tolerancePercent;
+
+    @JsonPropertyDescription("If set, a request is first rounded up to a multiple of this.")
+    public @Nullable Quantity quantum;
+}

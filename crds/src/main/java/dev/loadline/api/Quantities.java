@@ -1,0 +1,70 @@
+package dev.loadline.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.OptionalDouble;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Kubernetes quantities to numbers and back. What cannot be read is absent. */
+public final class Quantities {
+    /** Lengths are bounded because exact arithmetic on {@code 1e999999999} would take minutes. */
+    private static final Pattern QUANTITY = Pattern.compile(
+            "[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?");
+
+    private static final long KIB = 1024;
+    private static final long MIB = KIB * KIB;
+    private static final long GIB = KIB * MIB;
+
+    private Quantities() {}
+
+    /** In base units: cores or bytes. */
+    public static OptionalDouble value(@Nullable Quantity quantity) {
+        if (quantity == null || quantity.getAmount() == null) {
+            return OptionalDouble.empty();
+        }
+        return parse(quantity.getAmount() + (quantity.getFormat() == null ? "" : quantity.getFormat()));
+    }
+
+    /** In base units. Spaces round the text make no difference. */
+    public static OptionalDouble parse(@Nullable String text) {
+        if (text == null || !QUANTITY.matcher(text.strip()).matches()) {
+            return OptionalDouble.empty();
+        }
+        return OptionalDouble.of(new Quantity(text.strip()).getNumericalAmount().doubleValue());
+    }
+
+    /** A number that was written with or without quotes, such as {@code 0.5}, {@code "1e3"} or {@code 2Gi}. */
+    public static OptionalDouble number(@Nullable JsonNode value) {
+        return value == null ? OptionalDouble.empty() : parse(value.asText());
+    }
+
+    /** Rounded to a millicore. */
+    public static Quantity cores(double cores) {
+        return new Quantity(Long.toString(Math.round(cores * 1000)), "m");
+    }
+
+    /** Rounded to a unit that reads well in a table, and always within 0.5%. */
+    public static Quantity bytes(double bytes) {
+        long mebibytes = Math.round(bytes / MIB);
+        if (mebibytes > 0 && mebibytes % KIB == 0) {
+            return new Quantity(Long.toString(Math.round(bytes / GIB)), "Gi");
+        }
+        if (bytes >= 100 * MIB || (bytes > 0 && bytes % MIB == 0)) {
+            return new Quantity(Long.toString(mebibytes), "Mi");
+        }
+        return bytes >= 100 * KIB
+                ? new Quantity(Long.toString(Math.round(bytes / KIB)), "Ki")
+                : new Quantity(Long.toString(Math.round(bytes)), "");
+    }
+
+    /** A finite number in plain decimals, to 12 significant digits. */
+    public static String decimal(double number) {
+        return BigDecimal.valueOf(number)
+                .round(new MathContext(12))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.loadline.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import org.jspecify.annotations.Nullable;
+
+/** When and how overloaded nodes are tainted. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public class TaintPolicy {
+
+    @JsonPropertyDescription("Whether to taint at all.")
+    @Default("true")
+    public @Nullable Boolean enabled;
+
+    @JsonPropertyDescription("PreferNoSchedule or NoSchedule.")
+    @Default("PreferNoSchedule")
+    @Pattern("^(?i)(PreferNoSchedule|NoSchedule)$")
+    public @Nullable String effect;
+
+    @JsonPropertyDescription("How long a node must be overloaded first.")
+    @Default("60s")
+    @Pattern(Durations.PATTERN)
+    public @Nullable String after;
+
+    @JsonPropertyDescription("The most nodes to taint: a number, or a percentage (rounded up) of the policy's "
+            + "Ready, uncordoned nodes. The last node is never taken.")
+    @Default("\"25%\"")
+    public @Nullable IntOrString maxNodes;
+
+    @JsonPropertyDescription("A node label. If set, maxNodes applies to each of its values apart.")
+    @Size(max = 317)
+    public @Nullable String groupBy;
+}
