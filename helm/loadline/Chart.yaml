@@ -1,0 +1,10 @@
+apiVersion: v2
+name: loadline
+description: Steers pods by the real load of nodes, on the stock Kubernetes scheduler
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.30.0-0"
+keywords: [scheduling, load, operator]
+annotations:
+  artifacthub.io/license: Apache-2.0

@@ -1,0 +1,39 @@
+# A plain Prometheus rule file. The value alertRules.enabled installs it as a PrometheusRule.
+groups:
+  - name: loadline
+    rules:
+      - alert: LoadlineOperatorDown
+        expr: absent(loadline_leader == 1)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: No Loadline operator is leading
+          description: Pods are still scheduled, but Loadline's labels and taints are frozen. Bring the operator back, or clear them.
+      - alert: LoadlineStatsStale
+        expr: max(loadline_nodes_stale) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Some nodes report no load
+          description: "{{ $value }} nodes have stale stats and are judged by their requests. Look at their agents' logs."
+      - alert: LoadlineTaintsWithheld
+        expr: max(loadline_taints_withheld) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: More nodes are overloaded than Loadline may taint
+          description: "{{ $value }} overloaded nodes are past the cap and have no taint. The cluster is short of capacity."
+      - alert: LoadlineWritesFailing
+        expr: sum(rate(loadline_write_failures_total[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The API server refuses Loadline's writes
+          description: Labels and taints may be out of date. The operator's log gives the API server's answer.
+      - alert: LoadlineWebhookMissingPods
+        expr: sum(increase(loadline_webhook_missed_pods_total[15m])) > 0
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: Pods are created without Loadline's hint
+          description: The API server does not reach the webhook in time. Check the firewall for webhook.port, and the certificate.

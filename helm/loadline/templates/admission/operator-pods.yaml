@@ -1,0 +1,22 @@
+{{- if and .Values.admissionPolicies.enabled .Values.hints.enabled }}
+{{ include "loadline.policy" (list . "operator-pods" "operator") }}
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods]
+        operations: [UPDATE]
+        scope: "*"
+  variables:
+    - {name: annotations, expression: "object.metadata.?annotations.orValue({})"}
+    - {name: oldAnnotations, expression: "oldObject.metadata.?annotations.orValue({})"}
+    - {name: ours, expression: "['loadline.dev/preferred-nodes', 'loadline.dev/reason', 'loadline.dev/hint-id']"}
+  validations:
+    - message: the operator may change only the annotations of its hint on a pod
+      reason: Forbidden
+      expression: >-
+        {{ include "loadline.differOnlyAt" (list "variables.annotations" "variables.oldAnnotations" "k in variables.ours") }}
+    - message: the operator may change nothing on a pod but annotations
+      reason: Forbidden
+      expression: >-
+        object.spec == oldObject.spec && {{ include "loadline.metadataKeptBut" "annotations" }}
+{{- end }}

@@ -1,0 +1,84 @@
+{{- $name := include "loadline.name" . }}
+{{- $metadata := include "loadline.metadata" (list . "operator") }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- $metadata | nindent 2 }}
+  namespace: {{ .Release.Namespace | quote }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  {{- $metadata | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [""]
+    resources: [pods, namespaces, persistentvolumeclaims, persistentvolumes]
+    verbs: [list, watch]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [loadline.dev]
+    resources: [noderesourcestats]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [loadline.dev]
+    resources: [loadpolicies, nodemonitors]
+    verbs: [get, list, watch]
+  - apiGroups: [loadline.dev]
+    resources: [noderesourcestats/status, loadpolicies/status, nodemonitors/status]
+    verbs: [patch]
+  {{- if .Values.hints.enabled }}
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [patch]
+  {{- end }}
+  {{- if include "loadline.ownCertificate" . }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations]
+    resourceNames: [{{ $name }}-webhook]
+    verbs: [get, update]
+  {{- end }}
+  {{- if .Values.guards.allowEviction }}
+  - apiGroups: [""]
+    resources: [pods/eviction]
+    verbs: [create]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  {{- $metadata | nindent 2 }}
+{{ include "loadline.binding" (list . "operator" "ClusterRole") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- $metadata | nindent 2 }}
+  namespace: {{ .Release.Namespace | quote }}
+rules:
+  {{- /* RBAC cannot limit a create by name. */}}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ $name }}-operator]
+    verbs: [get, update, patch]
+  {{- if include "loadline.ownCertificate" . }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ $name }}-webhook]
+    verbs: [get, update]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- $metadata | nindent 2 }}
+  namespace: {{ .Release.Namespace | quote }}
+{{ include "loadline.binding" (list . "operator" "Role") }}
