@@ -1,0 +1,172 @@
+package dev.loadline.testbed.cluster;
+
+import dev.loadline.testbed.net.Loopback;
+import dev.loadline.testbed.process.Child;
+import dev.loadline.testbed.process.Disk;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The real etcd, API server, controller-manager and scheduler, on free loopback ports. */
+public final class ControlPlane implements AutoCloseable {
+    private static final String API_SERVER = "kube-apiserver";
+
+    private final Programs programs;
+    private final Path dir;
+    private final int etcdPort = Loopback.freePort();
+    private final int apiPort = Loopback.freePort();
+    private final String adminToken = UUID.randomUUID().toString();
+    private final Map<String, Child> running = new ConcurrentHashMap<>();
+
+    private ControlPlane(Programs programs, Path dir) {
+        this.programs = programs;
+        this.dir = dir;
+    }
+
+    /** Returns once pods can be created. Data and logs go in the directory. */
+    public static ControlPlane start(Programs programs, Path dir) {
+        var plane = new ControlPlane(programs, dir);
+        try {
+            plane.writeCredentials();
+            plane.startEtcd();
+            plane.startApiServer();
+            plane.startControllers();
+            return plane;
+        } catch (RuntimeException e) {
+            plane.close();
+            throw e;
+        }
+    }
+
+    public Access admin() {
+        return new Access("https://" + Loopback.HOST + ":" + apiPort, Disk.read(servingCertificate()), adminToken);
+    }
+
+    /** The administrator's. */
+    public Path kubeconfig() {
+        return dir.resolve("kubeconfig");
+    }
+
+    /** Kills it. etcd keeps the data. */
+    public void stopApiServer() {
+        Optional.ofNullable(running.remove(API_SERVER)).ifPresent(Child::close);
+    }
+
+    /** Starts it on the same port as before, and waits until it is ready. */
+    public void startApiServer() {
+        var server = launch(
+                API_SERVER,
+                "--etcd-servers=" + Loopback.url(etcdPort),
+                "--bind-address=" + Loopback.HOST,
+                "--advertise-address=" + Loopback.HOST,
+                "--secure-port=" + apiPort,
+                "--cert-dir=pki",
+                "--token-auth-file=pki/tokens.csv",
+                "--authorization-mode=Node,RBAC",
+                "--service-account-issuer=https://kubernetes.default.svc",
+                "--service-account-key-file=pki/service-accounts.key",
+                "--service-account-signing-key-file=pki/service-accounts.key",
+                "--service-cluster-ip-range=10.0.0.0/24",
+                "--endpoint-reconciler-type=none",
+                // A call to a Service then goes by its endpoints. There are none, so it fails without dialling.
+                "--enable-aggregator-routing",
+                // As on OpenShift: setting an owner needs rights that a chart could otherwise forget.
+                "--enable-admission-plugins=NodeRestriction,OwnerReferencesPermissionEnforcement",
+                // It taints each new node as not ready, and the controller that lifts that taint is off.
+                "--disable-admission-plugins=TaintNodesByCondition");
+        // The key is written after the certificate, so the certificate is whole by then.
+        server.await("a serving certificate", () -> Files.exists(dir.resolve("pki/apiserver.key")));
+        awaitPath(server, "/readyz");
+    }
+
+    @Override
+    public void close() {
+        running.values().forEach(Child::close);
+        Disk.deleteTree(dir.resolve("etcd"));
+    }
+
+    private void writeCredentials() {
+        Disk.write(dir.resolve("pki/tokens.csv"), adminToken + ",admin,admin,system:masters\n");
+        try {
+            var generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            var key = generator.generateKeyPair().getPrivate().getEncoded();
+            Disk.write(
+                    dir.resolve("pki/service-accounts.key"),
+                    "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                            .formatted("PRIVATE KEY", Base64.getMimeEncoder().encodeToString(key)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void startEtcd() {
+        var peers = Loopback.url(Loopback.freePort());
+        launch(
+                        "etcd",
+                        "--data-dir=etcd",
+                        "--unsafe-no-fsync",
+                        "--listen-client-urls=" + Loopback.url(etcdPort),
+                        "--advertise-client-urls=" + Loopback.url(etcdPort),
+                        "--listen-peer-urls=" + peers,
+                        "--initial-advertise-peer-urls=" + peers,
+                        "--initial-cluster=default=" + peers)
+                .await("etcd", () -> Loopback.isOk(etcdPort, "/health"));
+    }
+
+    private void startControllers() {
+        admin().writeKubeconfig(kubeconfig());
+        launchClient("kube-scheduler");
+        var controllers = launchClient(
+                "kube-controller-manager",
+                // Without this one, nodes stay Ready with no kubelet to renew their lease.
+                "--controllers=*,-node-lifecycle-controller",
+                "--root-ca-file=" + servingCertificate(),
+                "--service-account-private-key-file=pki/service-accounts.key",
+                "--flex-volume-plugin-dir=flex");
+        awaitPath(controllers, "/api/v1/namespaces/default/serviceaccounts/default");
+    }
+
+    private Child launchClient(String name, String... flags) {
+        var all = new ArrayList<>(List.of(flags));
+        all.addAll(List.of("--kubeconfig=" + kubeconfig(), "--secure-port=0", "--leader-elect=false"));
+        all.addAll(List.of("--kube-api-qps=1000", "--kube-api-burst=2000"));
+        return launch(name, all.toArray(String[]::new));
+    }
+
+    private Child launch(String name, String... flags) {
+        var command = new ArrayList<>(List.of(programs.path(name).toString()));
+        command.addAll(List.of(flags));
+        // Go collects garbage less often this way, which trades a little memory for much CPU.
+        var env = Map.of("GOGC", "200");
+        var child = Child.start(command, env, dir.resolve(name + ".log"));
+        running.put(name, child);
+        return child;
+    }
+
+    private void awaitPath(Child cause, String path) {
+        try (var client = admin().client()) {
+            cause.await(path, () -> {
+                try {
+                    return client.raw(path) != null;
+                } catch (KubernetesClientException e) {
+                    return false;
+                }
+            });
+        }
+    }
+
+    /** The API server signs it itself, and keeps it across restarts. */
+    private Path servingCertificate() {
+        return dir.resolve("pki/apiserver.crt");
+    }
+}

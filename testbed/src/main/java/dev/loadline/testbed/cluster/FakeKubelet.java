@@ -1,0 +1,138 @@
+package dev.loadline.testbed.cluster;
+
+import dev.loadline.testbed.process.Daemons;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Does for every node the two things that controllers wait for: bound pods turn Running, and deleted pods go. */
+public final class FakeKubelet implements AutoCloseable {
+    /** A write that failed is tried again when the informer next replays its cache. */
+    private static final Duration RESYNC = Duration.ofSeconds(10);
+
+    private static final String BY_NODE = "node";
+
+    private final KubernetesClient client;
+    private final ExecutorService workers = Executors.newFixedThreadPool(4, Daemons.named("fake-kubelet"));
+    private final Set<String> queuedVersions = ConcurrentHashMap.newKeySet();
+    private final SharedIndexInformer<Pod> informer;
+
+    public FakeKubelet(KubernetesClient client) {
+        this.client = client;
+        informer =
+                client.pods().inAnyNamespace().withoutField("spec.nodeName", "").runnableInformer(RESYNC.toMillis());
+        informer.addIndexers(Map.of(BY_NODE, pod -> List.of(pod.getSpec().getNodeName())));
+        informer.addEventHandler(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Pod pod) {
+                consider(pod);
+            }
+
+            @Override
+            public void onUpdate(Pod before, Pod pod) {
+                consider(pod);
+            }
+
+            @Override
+            public void onDelete(Pod pod, boolean finalStateUnknown) {}
+        });
+        informer.run();
+    }
+
+    /** The pods bound to a node, from memory. */
+    public List<Pod> podsOn(String node) {
+        return informer.getIndexer().byIndex(BY_NODE, node);
+    }
+
+    /** Ends a pod as if its containers had exited with 0. */
+    public void complete(Pod pod) {
+        patchStatus(pod, Map.of("phase", "Succeeded", "conditions", List.of(condition("Ready", "False"))));
+    }
+
+    @Override
+    public void close() {
+        informer.close();
+        workers.shutdownNow();
+    }
+
+    private void consider(Pod pod) {
+        if (pod.getMetadata().getDeletionTimestamp() != null) {
+            enqueue(pod, () -> finishDeletion(pod));
+        } else if ("Pending".equals(pod.getStatus().getPhase())) {
+            enqueue(pod, () -> start(pod));
+        }
+    }
+
+    private void enqueue(Pod pod, Runnable write) {
+        var version = pod.getMetadata().getResourceVersion();
+        if (workers.isShutdown() || !queuedVersions.add(version)) {
+            return;
+        }
+        workers.execute(() -> {
+            try {
+                write.run();
+            } catch (KubernetesClientException e) {
+                // The pod has changed or gone, or the API server is away: an event or the resync follows.
+            } finally {
+                queuedVersions.remove(version);
+            }
+        });
+    }
+
+    private void start(Pod pod) {
+        var containers = pod.getSpec().getContainers().stream()
+                .map(container -> Map.of(
+                        "name",
+                        container.getName(),
+                        "image",
+                        container.getImage(),
+                        "imageID",
+                        "",
+                        "ready",
+                        true,
+                        "restartCount",
+                        0,
+                        "state",
+                        Map.of("running", Map.of("startedAt", now()))))
+                .toList();
+        var conditions = List.of(condition("PodScheduled", "True"), condition("Ready", "True"));
+        var status = Map.of(
+                "phase", "Running", "startTime", now(), "conditions", conditions, "containerStatuses", containers);
+        // The version keeps a late write from reviving a pod that a test has finished meanwhile.
+        var version = Map.of("resourceVersion", pod.getMetadata().getResourceVersion());
+        MergePatch.send(client, path(pod) + "/status", Map.of("metadata", version, "status", status));
+    }
+
+    private void finishDeletion(Pod pod) {
+        var sameUid = Map.of("uid", pod.getMetadata().getUid());
+        client.raw(path(pod), "DELETE", Map.of("gracePeriodSeconds", 0, "preconditions", sameUid));
+    }
+
+    private void patchStatus(Pod pod, Map<String, ?> status) {
+        MergePatch.send(client, path(pod) + "/status", Map.of("status", status));
+    }
+
+    private static String path(Pod pod) {
+        var meta = pod.getMetadata();
+        return "/api/v1/namespaces/" + meta.getNamespace() + "/pods/" + meta.getName();
+    }
+
+    private static Map<String, String> condition(String type, String status) {
+        return Map.of("type", type, "status", status, "lastTransitionTime", now());
+    }
+
+    private static String now() {
+        return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

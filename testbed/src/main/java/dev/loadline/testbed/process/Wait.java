@@ -1,0 +1,36 @@
+package dev.loadline.testbed.process;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** Awaitility, set up for a cluster on a busy machine: generous limits and unhurried polling. */
+public final class Wait {
+    public static final Duration PATIENCE = Duration.ofMinutes(4);
+
+    private Wait() {}
+
+    public static ConditionFactory patiently(String what) {
+        return upTo(PATIENCE, what);
+    }
+
+    public static ConditionFactory upTo(Duration limit, String what) {
+        return Awaitility.await(what)
+                .atMost(limit)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(250))
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions();
+    }
+
+    /** Lets time pass. Only for showing that something does not happen, or for pacing. */
+    public static void pause(Duration time) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(time.toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted", e);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.loadline.testbed.release;
+
+import dev.loadline.testbed.net.Loopback;
+import dev.loadline.testbed.process.Checkout;
+import dev.loadline.testbed.process.Child;
+import dev.loadline.testbed.process.Disk;
+import java.nio.file.Path;
+
+/** The packaged agent, reading this machine or a root made for it. */
+public final class AgentProcess extends Served {
+    private final int statsPort;
+
+    private AgentProcess(Child process, int port, int statsPort) {
+        super(process, port);
+        this.statsPort = statsPort;
+    }
+
+    /** Starts it on free loopback ports, and does not wait for it. */
+    public static AgentProcess start(Launch launch, Path workDir) {
+        int port = Loopback.freePort();
+        int statsPort = Loopback.freePort();
+        var dir = Disk.newDirectory(workDir, "agent");
+        var process = launch.withOption("--listen", Loopback.HOST + ":" + port)
+                .withOption("--stats-listen", Loopback.HOST + ":" + statsPort)
+                .withOption("--filesystem-dir", dir)
+                .start(Checkout.agentJar(), dir);
+        return new AgentProcess(process, port, statsPort);
+    }
+
+    /** The JSON at {@code /stats}. */
+    public String stats() {
+        return Loopback.get(statsPort, "/stats").body();
+    }
+}

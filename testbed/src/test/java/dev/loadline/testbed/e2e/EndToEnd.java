@@ -1,0 +1,18 @@
+package dev.loadline.testbed.e2e;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/**
+ * A class that needs a real control plane. Its methods may take a {@code Testbed}, which they share. Where no control
+ * plane can be had the class is skipped, or fails if the system property {@code e2e.required} is set.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(TestbedExtension.class)
+public @interface EndToEnd {}
