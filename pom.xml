@@ -24,6 +24,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <fabric8.version>7.5.2</fabric8.version>
@@ -127,7 +128,6 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
-            <failOnWarning>true</failOnWarning>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-try,-path</arg>
             </compilerArgs>

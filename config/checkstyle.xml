@@ -5,6 +5,11 @@
   <module name="FileLength">
     <property name="max" value="500"/>
   </module>
+  <!-- Error Prone's way to say that a result is dropped on purpose. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="UnusedLocalVariable"/>
+    <property name="message" value="unused\w*'"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="ConstantName"/>

@@ -75,11 +75,12 @@ spec:
                 - fieldPath: ".medium"
                   messageExpression: "'cpu.medium (%d) must be below cpu.high (%d)'.format([self.medium,\
                     \ self.high])"
-                  rule: "self.medium < self.high"
+                  rule: "!has(self.medium) || !has(self.high) || self.medium < self.high"
                 - fieldPath: ".high"
                   messageExpression: "'cpu.high (%d) must not be above cpu.overloaded\
                     \ (%d)'.format([self.high, self.overloaded])"
-                  rule: "self.high <= self.overloaded"
+                  rule: "!has(self.high) || !has(self.overloaded) || self.high <=\
+                    \ self.overloaded"
               cpuTotalMHz:
                 description: "Each node's total compute, in place of the sum of its\
                   \ cores' top clocks."
@@ -96,6 +97,38 @@ spec:
                 description: "What to do about containers that take more swap or memory\
                   \ than their share."
                 properties:
+                  exempt:
+                    description: "Pods that are reported but never evicted."
+                    properties:
+                      namespaces:
+                        description: "Every pod in these namespaces."
+                        items:
+                          type: "string"
+                        maxItems: 256
+                        type: "array"
+                      podSelector:
+                        description: "Every pod that this selects. An empty selector\
+                          \ selects all pods."
+                        properties:
+                          matchExpressions:
+                            items:
+                              properties:
+                                key:
+                                  type: "string"
+                                operator:
+                                  type: "string"
+                                values:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                              type: "object"
+                            type: "array"
+                          matchLabels:
+                            additionalProperties:
+                              type: "string"
+                            type: "object"
+                        type: "object"
+                    type: "object"
                   memory:
                     default: {}
                     description: "For a container whose resident memory is above its\
@@ -179,11 +212,12 @@ spec:
                 - fieldPath: ".medium"
                   messageExpression: "'memory.medium (%d) must be below memory.high\
                     \ (%d)'.format([self.medium, self.high])"
-                  rule: "self.medium < self.high"
+                  rule: "!has(self.medium) || !has(self.high) || self.medium < self.high"
                 - fieldPath: ".high"
                   messageExpression: "'memory.high (%d) must not be above memory.overloaded\
                     \ (%d)'.format([self.high, self.overloaded])"
-                  rule: "self.high <= self.overloaded"
+                  rule: "!has(self.high) || !has(self.overloaded) || self.high <=\
+                    \ self.overloaded"
               nodeSelector:
                 description: "The nodes to govern. Empty selects all."
                 properties:

@@ -128,11 +128,12 @@ spec:
                 - fieldPath: ".medium"
                   messageExpression: "'cpu.medium (%d) must be below cpu.high (%d)'.format([self.medium,\
                     \ self.high])"
-                  rule: "self.medium < self.high"
+                  rule: "!has(self.medium) || !has(self.high) || self.medium < self.high"
                 - fieldPath: ".high"
                   messageExpression: "'cpu.high (%d) must not be above cpu.overloaded\
                     \ (%d)'.format([self.high, self.overloaded])"
-                  rule: "self.high <= self.overloaded"
+                  rule: "!has(self.high) || !has(self.overloaded) || self.high <=\
+                    \ self.overloaded"
               cpuTotalMHz:
                 description: "Overrides the sum of the cores' top clocks."
                 maximum: 2.147483647E9
@@ -141,6 +142,38 @@ spec:
               guards:
                 description: "What counts as a breach on this node."
                 properties:
+                  exempt:
+                    description: "Pods that are reported but never evicted."
+                    properties:
+                      namespaces:
+                        description: "Every pod in these namespaces."
+                        items:
+                          type: "string"
+                        maxItems: 256
+                        type: "array"
+                      podSelector:
+                        description: "Every pod that this selects. An empty selector\
+                          \ selects all pods."
+                        properties:
+                          matchExpressions:
+                            items:
+                              properties:
+                                key:
+                                  type: "string"
+                                operator:
+                                  type: "string"
+                                values:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                              type: "object"
+                            type: "array"
+                          matchLabels:
+                            additionalProperties:
+                              type: "string"
+                            type: "object"
+                        type: "object"
+                    type: "object"
                   memory:
                     default: {}
                     description: "For a container whose resident memory is above its\
@@ -222,11 +255,12 @@ spec:
                 - fieldPath: ".medium"
                   messageExpression: "'memory.medium (%d) must be below memory.high\
                     \ (%d)'.format([self.medium, self.high])"
-                  rule: "self.medium < self.high"
+                  rule: "!has(self.medium) || !has(self.high) || self.medium < self.high"
                 - fieldPath: ".high"
                   messageExpression: "'memory.high (%d) must not be above memory.overloaded\
                     \ (%d)'.format([self.high, self.overloaded])"
-                  rule: "self.high <= self.overloaded"
+                  rule: "!has(self.high) || !has(self.overloaded) || self.high <=\
+                    \ self.overloaded"
               monitors:
                 description: "The monitors that this node runs."
                 items:
@@ -363,7 +397,8 @@ spec:
                     description: "Whether any signal is past its overloaded threshold."
                     type: "boolean"
                   overloadedBy:
-                    description: "Which: cpu, memory or monitor names, worst first."
+                    description: "Which: cpu, memory or monitor names. The first is\
+                      \ the value of the taint."
                     items:
                       type: "string"
                     type: "array"
@@ -378,7 +413,7 @@ spec:
                       \ until it changes."
                     type: "string"
                   taint:
-                    description: "none, waiting (for taint.after), withheld (by taint.maxNodes)\
+                    description: "waiting (for taint.after), withheld (by taint.maxNodes)\
                       \ or granted. In a dry run a taint is granted but not put on\
                       \ the node."
                     type: "string"
@@ -578,6 +613,32 @@ spec:
                       \ *$"
                     x-kubernetes-int-or-string: true
                 type: "object"
+              evictions:
+                description: "The latest evictions from this node. The operator writes\
+                  \ them, so that its rate limits outlive a change of leader."
+                items:
+                  properties:
+                    at:
+                      description: "When (RFC 3339)."
+                      type: "string"
+                    namespace:
+                      description: "The pod's namespace."
+                      type: "string"
+                    pod:
+                      description: "The pod's name."
+                      type: "string"
+                    strikes:
+                      description: "How many of the workload's pods have been evicted\
+                        \ in a row."
+                      maximum: 2.147483647E9
+                      minimum: 0.0
+                      type: "integer"
+                    workload:
+                      description: "The pod's workload, such as Deployment/web."
+                      type: "string"
+                  type: "object"
+                maxItems: 5
+                type: "array"
               memory:
                 description: "The host's memory."
                 properties:

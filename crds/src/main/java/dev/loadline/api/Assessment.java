@@ -28,14 +28,14 @@ public class Assessment {
     @JsonPropertyDescription("Whether any signal is past its overloaded threshold.")
     public @Nullable Boolean overloaded;
 
-    @JsonPropertyDescription("Which: cpu, memory or monitor names, worst first.")
+    @JsonPropertyDescription("Which: cpu, memory or monitor names. The first is the value of the taint.")
     public @Nullable List<String> overloadedBy;
 
     @JsonPropertyDescription("Whether the node has been given the overloaded taint.")
     public @Nullable Boolean tainted;
 
-    @JsonPropertyDescription("none, waiting (for taint.after), withheld (by taint.maxNodes) or granted. In a dry "
-            + "run a taint is granted but not put on the node.")
+    @JsonPropertyDescription("waiting (for taint.after), withheld (by taint.maxNodes) or granted. In a dry run a "
+            + "taint is granted but not put on the node.")
     public @Nullable String taint;
 
     @JsonPropertyDescription("The value of the headroom label, if the policy publishes it.")

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @ValidationRule(
-        value = "self.medium < self.high",
+        value = "!has(self.medium) || !has(self.high) || self.medium < self.high",
         messageExpression = "'cpu.medium (%d) must be below cpu.high (%d)'.format([self.medium, self.high])",
         fieldPath = ".medium")
 @ValidationRule(
-        value = "self.high <= self.overloaded",
+        value = "!has(self.high) || !has(self.overloaded) || self.high <= self.overloaded",
         messageExpression =
                 "'cpu.high (%d) must not be above cpu.overloaded (%d)'.format([self.high, " + "self.overloaded])",
         fieldPath = ".high")

@@ -19,4 +19,7 @@ public class Guards {
     @JsonPropertyDescription("For a container whose resident memory is above its share for 60 s.")
     @Default("{}")
     public @Nullable MemoryGuard memory;
+
+    @JsonPropertyDescription("Pods that are reported but never evicted.")
+    public @Nullable GuardExemptions exempt;
 }

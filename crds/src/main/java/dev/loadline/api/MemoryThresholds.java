@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @ValidationRule(
-        value = "self.medium < self.high",
+        value = "!has(self.medium) || !has(self.high) || self.medium < self.high",
         messageExpression = "'memory.medium (%d) must be below memory.high (%d)'.format([self.medium, self.high])",
         fieldPath = ".medium")
 @ValidationRule(
-        value = "self.high <= self.overloaded",
+        value = "!has(self.high) || !has(self.overloaded) || self.high <= self.overloaded",
         messageExpression =
                 "'memory.high (%d) must not be above memory.overloaded (%d)'.format([self.high, " + "self.overloaded])",
         fieldPath = ".high")

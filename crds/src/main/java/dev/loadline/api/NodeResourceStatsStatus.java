@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,11 @@ public class NodeResourceStatsStatus {
 
     @JsonPropertyDescription("Why figures are absent or estimated.")
     public @Nullable List<String> warnings;
+
+    @JsonPropertyDescription("The latest evictions from this node. The operator writes them, so that its rate "
+            + "limits outlive a change of leader.")
+    @Size(max = 5)
+    public @Nullable List<PastEviction> evictions;
 
     @JsonPropertyDescription("The operator's verdict. Written only when it changes.")
     public @Nullable Assessment assessment;

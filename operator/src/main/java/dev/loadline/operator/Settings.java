@@ -1,0 +1,59 @@
+package dev.loadline.operator;
+
+import dev.loadline.api.Keys;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+
+/** The operator's own settings. Each is an environment variable, such as {@code LOADLINE_FALL_AFTER}. */
+@ConfigMapping(prefix = "loadline")
+public interface Settings {
+    String DEFAULT_NAMESPACE = "loadline-system";
+    String DEFAULT_LEASE = "loadline-operator";
+
+    enum Mode {
+        ACTIVE,
+        OBSERVE
+    }
+
+    @WithDefault("active")
+    Mode mode();
+
+    /** Where the operator runs. */
+    @WithDefault(DEFAULT_NAMESPACE)
+    String namespace();
+
+    @WithDefault(DEFAULT_LEASE)
+    String lease();
+
+    @WithDefault("15s")
+    Duration leaseDuration();
+
+    @WithDefault(Keys.OVERLOADED_TAINT)
+    String taintKey();
+
+    /** How long a load must stay under a threshold, less the hysteresis, before its level falls. */
+    @WithDefault("30s")
+    Duration fallAfter();
+
+    /** How often the leader judges every node. */
+    @WithDefault("1s")
+    Duration sweepInterval();
+
+    /** The most writes a second to nodes and stats objects. Five seconds' worth may go at once. */
+    @WithDefault("100")
+    int writesPerSecond();
+
+    @WithDefault("false")
+    boolean allowEviction();
+
+    @WithDefault("false")
+    boolean allowCommands();
+
+    @WithDefault("true")
+    boolean hintsEnabled();
+
+    /** {@code opt-in} or {@code all}. */
+    @WithDefault("opt-in")
+    String hintsScope();
+}

@@ -1,0 +1,17 @@
+package dev.loadline.operator.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A NodeMonitor.
+ *
+ * @param assigned what agents receive
+ * @param problem why no node runs it
+ */
+public record Monitor(
+        String name,
+        Selector selector,
+        @Nullable Thresholds levels,
+        JsonNode assigned,
+        @Nullable String problem) {}
