@@ -1,0 +1,74 @@
+package dev.loadline.operator.allocate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.api.Keys;
+import dev.loadline.operator.model.NodeTaint;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MonitorLevelsTest {
+    private static final String LABEL = Keys.MONITOR_PREFIX + "files";
+
+    private final Sandbox sandbox = new Sandbox();
+
+    @BeforeEach
+    void addMonitor() {
+        sandbox.monitor("files", "{source: {file: /proc/x}, levels: {medium: 1000, high: '5e3', overloaded: 9k}}");
+        sandbox.report("idle", 5);
+    }
+
+    @Test
+    void aMonitorDrivesItsLabelTheLoadAndTheTaintUntilItIsDeleted() {
+        measure("value: '9000'", 60);
+        assertThat(sandbox.labels("a"))
+                .containsEntry(LABEL, "high")
+                .containsEntry(Keys.LOAD, "high")
+                .containsEntry(Keys.CPU, "low");
+        assertThat(sandbox.state("a").node().taints())
+                .extracting(NodeTaint::value)
+                .containsExactly("files");
+
+        sandbox.deleteMonitor("files");
+        sandbox.run(0);
+
+        assertThat(sandbox.labels("a")).doesNotContainKey(LABEL).containsEntry(Keys.LOAD, "low");
+        assertThat(sandbox.tainted()).isEmpty();
+        assertThat(sandbox.message("a")).isEqualTo("files no longer counts; taint lifted");
+    }
+
+    @Test
+    void itsHysteresisIsAShareOfTheThreshold() {
+        measure("value: '1000'", 0);
+        measure("value: '950'", 60);
+        assertThat(sandbox.labels("a")).containsEntry(LABEL, "medium");
+
+        measure("value: '949.5'", 30);
+
+        assertThat(sandbox.message("a")).isEqualTo("files fell to 949.5, under 950");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"error: timed out", "value: NaN", "value: many"})
+    void aFailingMonitorIsUnknownAndTheLoadIsNot(String result) {
+        measure("value: '10'", 0);
+        measure(result, 0);
+
+        assertThat(sandbox.labels("a")).containsEntry(LABEL, "unknown").containsEntry(Keys.LOAD, "low");
+    }
+
+    @Test
+    void aRestartedAgentWithNoValueYetMovesNoLabel() {
+        measure("value: '6000'", 0);
+        measure("", 60);
+
+        assertThat(sandbox.labels("a")).containsEntry(LABEL, "high");
+    }
+
+    private void measure(String result, int seconds) {
+        sandbox.report("a", 5, 5, "monitors: [{name: files, %s}]".formatted(result));
+        sandbox.run(seconds);
+    }
+}
