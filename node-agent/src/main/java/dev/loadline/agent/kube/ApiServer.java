@@ -1,0 +1,114 @@
+package dev.loadline.agent.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loadline.agent.model.Json;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests to the API server. Fabric8 finds the cluster and supplies TLS and fresh tokens, but its typed client and
+ * informers are left out: their classes alone would take a fifth of the agent's memory, on every node.
+ */
+public final class ApiServer implements AutoCloseable {
+    static final String STATS_PATH = "apis/loadline.dev/v1alpha1/noderesourcestats";
+    static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final int MAX_MESSAGE_BYTES = 4096;
+
+    private final HttpClient http;
+    private final String baseUrl;
+
+    private ApiServer(HttpClient http, String baseUrl) {
+        this.http = http;
+        this.baseUrl = baseUrl.endsWith("/") ? baseUrl : baseUrl + "/";
+    }
+
+    /** The cluster of this pod, or of KUBECONFIG. */
+    public static ApiServer find() throws IOException {
+        Config config = Config.autoConfigure(null);
+        if (config.getCurrentContext() == null
+                && config.getAutoOAuthToken() == null
+                && config.getMasterUrl().startsWith("https://kubernetes.default.svc")) {
+            throw new IOException("no cluster found: run in a pod with a service account, or set KUBECONFIG");
+        }
+        // Retries are ours, with jitter. A timeout closes an HTTP/1.1 connection, where a dead HTTP/2 one is reused.
+        config.setRequestRetryBackoffLimit(0);
+        config.setHttp2Disable(true);
+        config.setUserAgent("loadline-agent");
+        return new ApiServer(new JdkHttpClientFactory().newBuilder(config).build(), config.getMasterUrl());
+    }
+
+    /** Shares a client's connections and credentials. Closing this closes them. */
+    public static ApiServer of(KubernetesClient client) {
+        return new ApiServer(client.getHttpClient(), client.getMasterUrl().toString());
+    }
+
+    /** The body as it arrives. A read fails once the server has been silent for that long. */
+    InputStream get(String path, Duration maxSilence) throws IOException {
+        return send(request(path), maxSilence);
+    }
+
+    void send(String method, String path, String contentType, Object body) throws IOException {
+        try (InputStream reply =
+                send(request(path).method(method, contentType, Json.MAPPER.writeValueAsString(body)), TIMEOUT)) {
+            // Only a connection that was read to the end is used again.
+            reply.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return http.newHttpRequestBuilder().uri(baseUrl + path).header("Accept", "application/json");
+    }
+
+    private InputStream send(HttpRequest.Builder request, Duration maxSilence) throws IOException {
+        var body = new BodyStream(maxSilence);
+        CompletableFuture<HttpResponse<AsyncBody>> pending = http.consumeBytes(
+                request.timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).build(), body::offer);
+        HttpResponse<AsyncBody> response;
+        try {
+            response = pending.get(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            pending.cancel(true);
+            throw new IOException("cannot reach " + baseUrl + ": " + Objects.requireNonNullElse(e.getCause(), e), e);
+        } catch (InterruptedException e) {
+            pending.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+        body.start(response.body());
+        if (response.isSuccessful()) {
+            return body;
+        }
+        try (body) {
+            String message = new String(body.readNBytes(MAX_MESSAGE_BYTES), UTF_8).strip();
+            throw new ApiException(response.code(), message, retryAfter(response.header("Retry-After")));
+        }
+    }
+
+    private static Duration retryAfter(@Nullable String header) {
+        return header != null && header.matches("[0-9]{1,9}")
+                ? Duration.ofSeconds(Long.parseLong(header))
+                : Duration.ZERO;
+    }
+}

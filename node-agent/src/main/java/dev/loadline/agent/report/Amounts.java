@@ -1,0 +1,49 @@
+package dev.loadline.agent.report;
+
+import dev.loadline.api.Quantities;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Figures in the forms that the stats object takes. What is absent stays absent. */
+final class Amounts {
+    private Amounts() {}
+
+    static @Nullable Integer percent(@Nullable Double percent) {
+        return percent == null ? null : (int) Math.max(0, Math.min(100, Math.round(percent)));
+    }
+
+    static @Nullable Integer whole(@Nullable Double number) {
+        return number == null ? null : (int) Math.min(Integer.MAX_VALUE, Math.round(number));
+    }
+
+    static @Nullable Quantity cores(@Nullable Double cores) {
+        return cores == null ? null : Quantities.cores(cores);
+    }
+
+    static @Nullable Quantity bytes(@Nullable Number bytes) {
+        return bytes == null ? null : Quantities.bytes(bytes.doubleValue());
+    }
+
+    /** The sum of the figures that are present, and absent if none is. */
+    static <T> @Nullable Double sum(@Nullable List<T> items, Function<T, @Nullable Number> figure) {
+        double sum = 0;
+        boolean any = false;
+        for (T item : Objects.requireNonNullElse(items, List.<T>of())) {
+            Number value = figure.apply(item);
+            if (value != null) {
+                sum += value.doubleValue();
+                any = true;
+            }
+        }
+        return any ? sum : null;
+    }
+
+    static String shorten(String text, int length) {
+        return text.codePointCount(0, text.length()) <= length
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, length - 3)) + "...";
+    }
+}

@@ -1,0 +1,134 @@
+package dev.loadline.agent.report;
+
+import static dev.loadline.agent.report.Amounts.bytes;
+import static dev.loadline.agent.report.Amounts.cores;
+import static dev.loadline.agent.report.Amounts.percent;
+import static dev.loadline.agent.report.Amounts.sum;
+
+import dev.loadline.agent.model.HostStats;
+import dev.loadline.agent.model.Json;
+import dev.loadline.agent.model.PodIdentity;
+import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.report.PodWindows.Mean;
+import dev.loadline.api.NodeResourceStatsStatus;
+import dev.loadline.api.PodUsage;
+import dev.loadline.api.WorkloadUsage;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the pods and workloads that the status has room for. */
+final class PodSelection {
+    private static final double HEAVILY_THROTTLED_PERCENT = 25;
+
+    private final List<Mean> means;
+    private final double hostCores;
+    private final double hostBytes;
+
+    PodSelection(List<Mean> means, HostStats host) {
+        this.means = means;
+        hostCores = Math.max(1, Objects.requireNonNullElse(host.cpu().cores(), 1));
+        hostBytes = host.memory() == null ? Double.MAX_VALUE : host.memory().totalBytes();
+    }
+
+    /** Pods get the first claim on two thirds of the room, and whatever the workloads would leave. */
+    void describe(int maxPods, Room room, NodeResourceStatsStatus status) {
+        int forWorkloads = Math.min(room.bytesLeft() / 3, Json.bytes(workloads(Set.of())).length);
+        List<Mean> listed =
+                new ArrayList<>(room.take(mostTelling(maxPods), PodSelection::usage, room.bytesLeft() - forWorkloads));
+        listed.sort(Comparator.comparingDouble(this::share).reversed());
+        status.pods = listed.stream().map(PodSelection::usage).toList();
+        status.workloads = room.take(workloads(Set.copyOf(listed)), workload -> workload, room.bytesLeft());
+    }
+
+    /** In turns by CPU, by trouble and by memory, so that the worst of each is there however few fit. */
+    private List<Mean> mostTelling(int limit) {
+        List<Mean> byCpu = descending(means.stream(), mean -> orZero(mean.cores()));
+        List<Mean> byMemory = descending(means.stream(), mean -> orZero(mean.bytes()));
+        List<Mean> byTrouble = descending(means.stream().filter(mean -> trouble(mean) > 0), PodSelection::trouble);
+        var chosen = new LinkedHashSet<Mean>();
+        for (int i = 0; i < means.size() && chosen.size() < limit; i++) {
+            chosen.add(byCpu.get(i));
+            chosen.add(byMemory.get(i));
+            byTrouble.stream().skip(2L * i).limit(2).forEach(chosen::add);
+        }
+        return chosen.stream().limit(limit).toList();
+    }
+
+    /** First those that explain the most load that the listed pods do not. */
+    private List<WorkloadUsage> workloads(Set<Mean> listed) {
+        var groups = new LinkedHashMap<String, List<Mean>>();
+        for (Mean mean : means) {
+            PodIdentity pod = mean.latest().pod();
+            if (pod.workload() != null) {
+                groups.computeIfAbsent(pod.namespace() + "/" + pod.workload(), key -> new ArrayList<>())
+                        .add(mean);
+            }
+        }
+        return descending(
+                        groups.values().stream(),
+                        group -> group.stream()
+                                .filter(mean -> !listed.contains(mean))
+                                .mapToDouble(this::share)
+                                .sum())
+                .stream()
+                .map(PodSelection::usageOfOne)
+                .toList();
+    }
+
+    private double share(Mean mean) {
+        return Math.max(orZero(mean.cores()) / hostCores, orZero(mean.bytes()) / hostBytes);
+    }
+
+    /** Heavy throttling ranks by its percentage, above kills, which rank above swap. */
+    private static double trouble(Mean mean) {
+        PodLoad.History history = mean.latest().history();
+        double throttled = orZero(mean.throttledPercent());
+        return (throttled >= HEAVILY_THROTTLED_PERCENT ? throttled : 0)
+                + (orZero(history.oomKills()) > 0 ? 2 : 0)
+                + (orZero(history.swapBytes()) > 0 ? 1 : 0);
+    }
+
+    private static PodUsage usage(Mean mean) {
+        PodLoad.History history = mean.latest().history();
+        var usage = new PodUsage();
+        usage.namespace = mean.latest().pod().namespace();
+        usage.name = mean.latest().pod().name();
+        usage.cpu = cores(mean.cores());
+        usage.memory = bytes(mean.bytes());
+        usage.throttledPercent = percent(mean.throttledPercent());
+        usage.cpuP95 = cores(history.cpuP95Cores());
+        usage.memoryP95 = bytes(history.workingSetP95Bytes());
+        usage.swap = bytes(history.swapBytes());
+        usage.majorFaults = history.majorFaults();
+        usage.oomKills = history.oomKills();
+        return usage;
+    }
+
+    private static WorkloadUsage usageOfOne(List<Mean> group) {
+        Double cores = sum(group, Mean::cores);
+        Double bytes = sum(group, Mean::bytes);
+        var usage = new WorkloadUsage();
+        usage.namespace = group.get(0).latest().pod().namespace();
+        usage.name = group.get(0).latest().pod().workload();
+        usage.pods = group.size();
+        usage.cpu = cores == null ? null : cores(cores / group.size());
+        usage.memory = bytes == null ? null : bytes(bytes / group.size());
+        return usage;
+    }
+
+    private static <T> List<T> descending(Stream<T> items, ToDoubleFunction<T> weight) {
+        return items.sorted(Comparator.comparingDouble(weight).reversed()).toList();
+    }
+
+    private static double orZero(@Nullable Number number) {
+        return number == null ? 0 : number.doubleValue();
+    }
+}

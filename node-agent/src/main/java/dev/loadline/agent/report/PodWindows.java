@@ -1,0 +1,96 @@
+package dev.loadline.agent.report;
+
+import static dev.loadline.agent.report.Amounts.bytes;
+import static dev.loadline.agent.report.Amounts.cores;
+import static dev.loadline.agent.report.Amounts.sum;
+import static dev.loadline.agent.report.Window.VERDICT_SECONDS;
+
+import dev.loadline.agent.model.PodLoad;
+import dev.loadline.api.NodeResourceStatsStatus;
+import dev.loadline.api.ResourceAmounts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Each pod's recent past, over the same seconds as the host's. */
+final class PodWindows {
+    private final Map<String, Recent> recent = new HashMap<>();
+    private final Window totalCores = new Window(VERDICT_SECONDS);
+    private final Window totalBytes = new Window(VERDICT_SECONDS);
+    private int secondsCovered;
+    private long round;
+
+    /** A pod's means over the window. */
+    record Mean(
+            PodLoad latest,
+            @Nullable Double cores,
+            @Nullable Double bytes,
+            @Nullable Double throttledPercent) {}
+
+    private static final class Recent {
+        final Window cores;
+        final Window bytes;
+        final Window throttled = new Window(VERDICT_SECONDS);
+        long round;
+
+        Recent(int idleSeconds) {
+            cores = Window.idleFor(idleSeconds);
+            bytes = Window.idleFor(idleSeconds);
+        }
+    }
+
+    void add(List<PodLoad> pods, int seconds) {
+        round++;
+        for (PodLoad pod : pods) {
+            if (pod.usedCores() == null
+                    && pod.workingSetBytes() == null
+                    && !recent.containsKey(pod.pod().uid())) {
+                continue;
+            }
+            Recent windows = recent.computeIfAbsent(pod.pod().uid(), uid -> new Recent(secondsCovered));
+            windows.cores.add(pod.usedCores(), seconds);
+            windows.bytes.add(pod.workingSetBytes(), seconds);
+            windows.throttled.add(pod.throttledPercent(), seconds);
+            windows.round = round;
+        }
+        recent.values().removeIf(windows -> windows.round != round);
+        totalCores.add(total(pods, PodLoad::usedCores), seconds);
+        totalBytes.add(total(pods, PodLoad::workingSetBytes), seconds);
+        secondsCovered = Math.min(VERDICT_SECONDS, secondsCovered + seconds);
+    }
+
+    void describeTotals(List<PodLoad> pods, NodeResourceStatsStatus status) {
+        status.podCount = pods.size();
+        if (pods.isEmpty() || pods.stream().anyMatch(pod -> pod.pod().name() != null)) {
+            status.requested = new ResourceAmounts();
+            status.requested.cpu = cores(Objects.requireNonNullElse(sum(pods, PodLoad::requestCores), 0.0));
+            status.requested.memory = bytes(Objects.requireNonNullElse(sum(pods, PodLoad::requestBytes), 0.0));
+        }
+        if (pods.isEmpty() || !recent.isEmpty()) {
+            status.podUsage = new ResourceAmounts();
+            status.podUsage.cpu = cores(totalCores.mean());
+            status.podUsage.memory = bytes(totalBytes.mean());
+        }
+    }
+
+    /** The pods that have both a name and a measurement. */
+    List<Mean> means(List<PodLoad> pods) {
+        var means = new ArrayList<Mean>();
+        for (PodLoad pod : pods) {
+            Recent windows = recent.get(pod.pod().uid());
+            if (windows != null && pod.pod().name() != null) {
+                means.add(new Mean(pod, windows.cores.mean(), windows.bytes.mean(), windows.throttled.mean()));
+            }
+        }
+        return means;
+    }
+
+    /** Pods that have not started use nothing. */
+    private @Nullable Double total(List<PodLoad> pods, Function<PodLoad, @Nullable Number> figure) {
+        return recent.isEmpty() ? Double.valueOf(0) : sum(pods, figure);
+    }
+}
