@@ -1,0 +1,67 @@
+package dev.loadline.agent.monitor;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** One monitor, ready to run: source, then extraction, then expression, then mode. One run at a time. */
+final class Probe {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private final @Nullable Source source;
+    private final Extractor extractor;
+    private final @Nullable Formula formula;
+    private final Series series;
+
+    Probe(Definition definition, Path root, ProcessBuilder.Redirect commandErrors) throws MonitorException {
+        source = definition.source(root, commandErrors);
+        extractor = definition.extractor();
+        formula = definition.formula();
+        series = new Series(definition.mode());
+        if (source == null && formula == null) {
+            throw new MonitorException("a monitor needs a source or an expression");
+        }
+        if (source == null && formula != null && formula.usesValue()) {
+            throw new MonitorException("the expression uses value, but the monitor has no source");
+        }
+    }
+
+    Optional<String> warning() {
+        return source instanceof FileSource file ? file.warning() : Optional.empty();
+    }
+
+    boolean usesHostFigures() {
+        return formula != null && formula.usesHostFigures();
+    }
+
+    /** Empty while a Delta or a Rate has nothing to compare with. */
+    OptionalDouble run(Map<String, Double> hostFigures, long nowNanos, Steps steps) throws MonitorException {
+        try {
+            return series.next(measure(hostFigures, steps), nowNanos);
+        } catch (MonitorException e) {
+            // A Delta across the gap would cover two intervals, and look like a spike.
+            series.forget();
+            throw e;
+        }
+    }
+
+    private double measure(Map<String, Double> hostFigures, Steps steps) throws MonitorException {
+        double value = 0;
+        if (source != null) {
+            String text = source.read().replace(BYTE_ORDER_MARK, "");
+            steps.read(text);
+            value = extractor.numberIn(text);
+            steps.extracted(value);
+        }
+        if (formula != null) {
+            Map<String, Double> figures = new HashMap<>(hostFigures);
+            figures.put(Formula.VALUE, value);
+            value = formula.evaluate(figures);
+            steps.evaluated(value);
+        }
+        return value;
+    }
+}

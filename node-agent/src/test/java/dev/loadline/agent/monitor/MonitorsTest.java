@@ -1,0 +1,233 @@
+package dev.loadline.agent.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.loadline.agent.model.MonitorReading;
+import dev.loadline.api.AssignedMonitor;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MonitorsTest {
+    private static final Duration PATIENT = Duration.ofSeconds(60);
+    private static final String COUNTER = "interval: 10s, source: {file: /proc/counter}";
+
+    @TempDir
+    Path root;
+
+    private final Map<String, Double> figures = new HashMap<>(Map.of("host.cpu.cores", 4.0));
+    private long seconds;
+    private Monitors monitors;
+
+    @BeforeEach
+    void start() throws IOException {
+        Files.createDirectory(root.resolve("proc"));
+        monitors = new Monitors(root, true, () -> figures, () -> TimeUnit.SECONDS.toNanos(seconds));
+    }
+
+    @AfterEach
+    void stop() {
+        monitors.close();
+        awaitIdle();
+    }
+
+    @Test
+    void readsExtractsAndEvaluatesAtItsInterval() throws IOException {
+        configure(COUNTER + ", extract: {regex: 'open (\\d+)'}, expression: value / host.cpu.cores");
+
+        assertThat(readAt(0, "open 100")).isEqualTo(value(25.0));
+        assertThat(readAt(9, "open 200")).isEqualTo(value(25.0));
+        assertThat(readAt(10, "open 200")).isEqualTo(value(50.0));
+    }
+
+    @Test
+    void aByteOrderMarkIsNotPartOfTheNumber() throws IOException {
+        configure(COUNTER);
+
+        assertThat(readAt(0, "\uFEFF7\r\n")).isEqualTo(value(7.0));
+    }
+
+    @Test
+    void aDeltaHasNoValueAtFirstNorAfterAReset() throws IOException {
+        configure(COUNTER + ", mode: Delta");
+
+        assertThat(readAt(0, "1000")).isEqualTo(value(null));
+        assertThat(readAt(10, "1030")).isEqualTo(value(30.0));
+        assertThat(readAt(20, "1030")).isEqualTo(value(0.0));
+        assertThat(readAt(30, "5")).isEqualTo(value(null));
+        assertThat(readAt(40, "12")).isEqualTo(value(7.0));
+    }
+
+    @Test
+    void aRateDividesByTheTimeThatReallyPassed() throws IOException {
+        configure(COUNTER + ", mode: rate");
+
+        assertThat(readAt(0, "1000")).isEqualTo(value(null));
+        assertThat(readAt(20, "1100")).isEqualTo(value(5.0));
+    }
+
+    @Test
+    void aFailureDropsTheValueAndLeavesNoSpike() throws IOException {
+        configure(COUNTER + ", mode: Delta");
+        readAt(0, "0");
+        readAt(10, "10");
+
+        assertThat(readAt(20, "")).isEqualTo(new MonitorReading("m0", null, "the text is empty"));
+        assertThat(readAt(30, "30")).isEqualTo(value(null));
+        assertThat(readAt(40, "40")).isEqualTo(value(10.0));
+    }
+
+    @Test
+    void onlyAChangeToHowItMeasuresRestartsAMonitor() throws IOException {
+        configure(COUNTER + ", mode: Delta");
+        readAt(0, "10");
+
+        configure(COUNTER + ", mode: Delta, levels: {high: 5}");
+        assertThat(readAt(10, "15")).isEqualTo(value(5.0));
+
+        configure(COUNTER);
+        assertThat(readAt(11, "15")).isEqualTo(value(15.0));
+
+        configure();
+        assertThat(monitors.readings()).isEmpty();
+    }
+
+    @Test
+    void anExpressionWaitsForTheFirstHostFigures() throws IOException {
+        figures.clear();
+        configure("expression: host.cpu.cores * 2");
+        assertThat(readAt(0, "")).isEqualTo(value(null));
+
+        figures.put("host.cpu.cores", 4.0);
+        assertThat(readAt(1, "")).isEqualTo(value(8.0));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            interval: 4s, expression: "1"                        | interval must be at least 5s
+            interval: 60, expression: "1"                        | with a unit
+            mode: Counter, expression: "1"                       | Gauge, Delta or Rate
+            interval: 5s                                         | needs a source or an expression
+            expression: value                                    | has no source
+            expression: "1", extract: {regex: a}                 | needs a source to extract from
+            source: {}                                           | either a file or a command
+            source: {file: /proc/a, command: [a]}                | either a file or a command
+            source: {command: [a, null]}                         | empty entry
+            source: {command: [a], timeout: 61s}                 | at most the interval (1m)
+            source: {command: [a], timeout: 0s}                  | above 0
+            source: {file: /proc/a}, extract: {regex: a, jsonPointer: /a} | not both
+            """)
+    void aFaultyMonitorShowsWhyAndStopsNoOther(String spec, String message) throws IOException {
+        configure(spec, "interval: 5s, expression: 1 + 1");
+
+        assertThat(readAt(0, "").error()).contains(message);
+        assertThat(monitors.readings().get(1).value()).isEqualTo(2.0);
+    }
+
+    @Test
+    void aLongErrorKeepsItsCause() throws IOException {
+        configure("source: {file: /proc" + "/long".repeat(100) + "}");
+
+        assertThat(readAt(0, "").error()).hasSizeLessThanOrEqualTo(160).endsWith("does not exist");
+    }
+
+    @Test
+    void runsAtMost32() throws IOException {
+        configure(IntStream.range(0, 33).mapToObj(i -> "expression: '1'").toArray(String[]::new));
+        readAt(0, "");
+
+        assertThat(monitors.readings().subList(0, 32)).allMatch(reading -> reading.value() == 1);
+        assertThat(monitors.readings().get(32).error()).isEqualTo("a node runs at most 32 monitors");
+    }
+
+    @Test
+    void commandsAreOffUnlessAllowed() throws IOException {
+        monitors = new Monitors(root, false, Map::of);
+        configure("source: {command: [touch, " + root.resolve("ran") + "]}");
+
+        assertThat(readAt(0, "").error()).contains("monitors.allowCommands");
+        assertThat(root.resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void warnsOfTheAgentsOwnNetwork() {
+        configure(COUNTER, "source: {file: /proc/sys/net/core/somaxconn}");
+
+        assertThat(monitors.warnings()).singleElement().asString().startsWith("monitor m1: /proc/sys/net");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aHungMonitorDelaysNoOtherAndIsStoppedOnceOverdue() throws IOException {
+        String pid = startHungCommandBeside("interval: 5s, expression: '2'");
+
+        await().atMost(PATIENT).until(() -> monitors.readings().get(1).value() != null);
+        assertThat(monitors.readings().get(0)).isEqualTo(value(null));
+
+        seconds = 602;
+        assertThat(monitors.readings().get(0).error()).isEqualTo("no answer within 10m");
+        await().atMost(PATIENT).until(() -> !Processes.isRunning(pid));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void deletingAMonitorEndsItsCommand() throws IOException {
+        String pid = startHungCommandBeside(COUNTER);
+
+        configure();
+
+        await().atMost(PATIENT).until(() -> !Processes.isRunning(pid));
+    }
+
+    private String startHungCommandBeside(String other) throws IOException {
+        Path pid = root.resolve("pid");
+        configure("interval: 1h, source: {timeout: 10m, command: [sh, -c, 'echo $$ > " + pid + "; sleep 300']}", other);
+        monitors.readings();
+        await().atMost(PATIENT).until(() -> Files.exists(pid) && Files.size(pid) > 0);
+        return Files.readString(pid);
+    }
+
+    private void configure(String... specs) {
+        KubernetesSerialization yaml = new KubernetesSerialization();
+        List<AssignedMonitor> assigned = IntStream.range(0, specs.length)
+                .mapToObj(i -> yaml.unmarshal("---\n{name: m" + i + ", " + specs[i] + "}", AssignedMonitor.class))
+                .toList();
+        monitors.configure(assigned);
+    }
+
+    private MonitorReading readAt(long second, String text) throws IOException {
+        Files.writeString(root.resolve("proc/counter"), text);
+        seconds = second;
+        monitors.readings();
+        awaitIdle();
+        return monitors.readings().get(0);
+    }
+
+    /** Which also shows that no thread is kept between runs. */
+    private static void awaitIdle() {
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(PATIENT)
+                .until(() -> Thread.getAllStackTraces().keySet().stream()
+                        .noneMatch(thread -> thread.getName().matches("monitor-(run|stop)-m\\d+")));
+    }
+
+    private static MonitorReading value(Double value) {
+        return new MonitorReading("m0", value, null);
+    }
+}
