@@ -95,6 +95,8 @@ operator:
   leaseDuration: 15s
   # How long load must stay under a threshold before the level falls.
   fallAfter: 30s
+  # The most that the operator writes to the API server.
+  writesPerSecond: 100
   resources:
     requests: {cpu: 100m, memory: 384Mi}
     limits: {memory: 1Gi}

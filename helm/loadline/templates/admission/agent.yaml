@@ -16,10 +16,11 @@
       expression: >-
         oldObject != null || (size(dyn(object).?spec.orValue({})) == 0 &&
         ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(k, !(k in dyn(object.metadata))))
-    - message: an agent may write only measurements; the spec, the assessment and the conditions are the operator's
+    - message: an agent may write only measurements; the spec, assessment, conditions and evictions are the operator's
       reason: Forbidden
       expression: >-
         oldObject == null || (dyn(object).?spec == dyn(oldObject).?spec &&
         dyn(object).?status.?assessment == dyn(oldObject).?status.?assessment &&
+        dyn(object).?status.?evictions == dyn(oldObject).?status.?evictions &&
         dyn(object).?status.?conditions == dyn(oldObject).?status.?conditions)
 {{- end }}

@@ -11,6 +11,7 @@
   "LOADLINE_MODE" .Values.mode
   "LOADLINE_TAINT_KEY" .Values.taintKey
   "LOADLINE_FALL_AFTER" .Values.operator.fallAfter
+  "LOADLINE_WRITES_PER_SECOND" .Values.operator.writesPerSecond
   "LOADLINE_ALLOW_EVICTION" .Values.guards.allowEviction
   "LOADLINE_ALLOW_COMMANDS" .Values.monitors.allowCommands
   "LOADLINE_HINTS_ENABLED" $hints.enabled
