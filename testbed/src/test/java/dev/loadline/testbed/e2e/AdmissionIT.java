@@ -1,0 +1,245 @@
+package dev.loadline.testbed.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.cluster.Access;
+import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.process.Tool;
+import dev.loadline.testbed.process.Wait;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * What the chart's accounts can and cannot do, with real tokens. Each row is a kubectl command and the refusal that it
+ * gets, or "ok". All are server-side dry runs, so no row depends on another.
+ */
+@EndToEnd
+class AdmissionIT {
+    private static final String OK = "ok";
+
+    private Tool kubectl;
+    private Path agent;
+    private Path operator;
+
+    @BeforeAll
+    void install(Testbed bed) {
+        List.of("a", "b", "new").forEach(name -> bed.add(FakeNode.named(name)));
+        bed.install();
+        kubectl = bed.kubectl();
+        List.of("a", "b").forEach(name -> bed.stats().report(FakeNode.named(name), 10, 10));
+        kubectl.run(
+                "patch",
+                "nrs",
+                "a",
+                "--subresource=status",
+                "--type=merge",
+                "-p={\"status\":{\"assessment\":{\"load\":\"high\"}}}");
+        // kubectl reads an object before it patches it, which our programs do not.
+        kubectl.run("create", "role", "reader", "--verb=get", "--resource=pods");
+        kubectl.run(
+                "create",
+                "rolebinding",
+                "reader",
+                "--role=reader",
+                "--serviceaccount=loadline-system:loadline-operator");
+        kubectl.run(
+                "create", "clusterrole", "reader", "--verb=get", "--resource=noderesourcestats.loadline.dev/status");
+        kubectl.run(
+                "create",
+                "clusterrolebinding",
+                "reader",
+                "--clusterrole=reader",
+                "--serviceaccount=loadline-system:loadline-agent");
+        kubectl.run("label", "node", "a", "team=shop", "loadline.dev/load=low");
+        kubectl.run("annotate", "node", "a", "loadline.dev/ignore=true");
+        kubectl.run("taint", "node", "a", "dedicated=db:NoExecute", "loadline.dev/overloaded=cpu:PreferNoSchedule");
+        kubectl.run("run", "web", "--image=web:1", "--annotations=owner=shop", "--annotations=loadline.dev/reason=old");
+        agent = kubeconfig(bed, bed.release().agentAccess("a"), "agent");
+        operator = kubeconfig(bed, bed.release().operatorAccess(), "operator");
+        // A policy takes effect a moment after it is created.
+        Wait.patiently("the policies").untilAsserted(() -> {
+            expect(agent, "patch nrs b --subresource=status --type=merge -p={'status':{'podCount':1}}", "own node");
+            expect(operator, "label node a x=y", "only Loadline's labels");
+            expect(operator, "label pod web x=y", "but annotations");
+            theOperatorChangesOnlyTheCaBundle("add", "/webhooks/0/timeoutSeconds", "30", "only caBundle");
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a | {'cpu':{'percent':50}}        | ok
+            b | {'cpu':{'percent':50}}        | only its own node's object
+            a | {'assessment':{'load':'low'}} | only measurements
+            a | {'assessment':null}           | only measurements
+            a | null                          | only measurements
+            a | {'evictions':[]}              | only measurements
+            a | {'conditions':[{'type':'X','status':'True','reason':'X','message':'','lastTransitionTime':'2026-01-01T00:00:00Z'}]} | only measurements
+            """)
+    void anAgentWritesOnlyItsOwnNodesMeasurements(String node, String status, String outcome) {
+        expect(
+                agent,
+                "patch nrs %s --subresource=status --type=merge -p={'status':%s}".formatted(node, status),
+                outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {name: new}                         | {}              | ok
+            {name: other}                       | {}              | only its own node's object
+            {name: new}                         | {hysteresis: 1} | only an empty object
+            {name: new, finalizers: [a.dev/b]}  | {}              | only an empty object
+            """)
+    void anAgentCreatesOnlyItsOwnNodesEmptyObject(String metadata, String spec, String outcome, Testbed bed) {
+        var creator = kubeconfig(bed, bed.release().agentAccess("new"), "creator");
+        var stats = "{apiVersion: loadline.dev/v1alpha1, kind: NodeResourceStats, metadata: %s, spec: %s}";
+
+        var result = kubectl.attemptPipe(
+                "---\n" + stats.formatted(metadata, spec),
+                "--kubeconfig=" + creator,
+                "create",
+                "-f-",
+                "--dry-run=server");
+
+        assertOutcome(result, outcome);
+    }
+
+    @Test
+    void anAgentsTokenThatNamesNoNodeWritesNothing(Testbed bed) {
+        var unbound = kubeconfig(bed, bed.release().accessOf("loadline-agent"), "unbound");
+
+        expect(unbound, "patch nrs a --subresource=status --type=merge -p={'status':{'podCount':1}}", "own node");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            patch nrs a --type=merge -p={'spec':{'hysteresis':1}} | cannot patch
+            delete nrs a                                          | cannot delete
+            label node a loadline.dev/cpu=low                     | cannot get
+            create configmap x                                    | cannot create
+            """)
+    void anAgentWritesNothingElse(String command, String outcome) {
+        expect(agent, command, outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            label node a loadline.dev/cpu=high monitor.loadline.dev/files=low | ok
+            label node a loadline.dev/load-                                   | ok
+            label node a team=other --overwrite                               | only Loadline's labels
+            label node a team-                                                | only Loadline's labels
+            label node a notloadline.dev/cpu=high                             | only Loadline's labels
+            taint node b loadline.dev/overloaded=cpu:NoSchedule               | ok
+            taint node b status-taint.cluster-autoscaler.kubernetes.io/loadline-overloaded=cpu:NoSchedule | ok
+            taint node a loadline.dev/overloaded-                             | ok
+            taint node b loadline.dev/overloaded=cpu:NoExecute                | NoExecute taint
+            taint node b other=x:NoSchedule                                   | only Loadline's taints
+            taint node a dedicated-                                           | only Loadline's taints
+            annotate node a loadline.dev/ignore-                              | but labels and taints
+            patch node b -p={'spec':{'unschedulable':true}}                   | but labels and taints
+            patch node b -p={'metadata':{'finalizers':['a.dev/b']}}           | but labels and taints
+            delete node b                                                     | cannot delete
+            """)
+    void theOperatorChangesOnlyOurLabelsAndTaints(String command, String outcome) {
+        expect(operator, command, outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            add     | /metadata/annotations/loadline.dev~1preferred-nodes | 'a'         | ok
+            replace | /metadata/annotations/loadline.dev~1reason          | 'new'       | ok
+            add     | /metadata/annotations/loadline.dev~1strategy        | 'random'    | only the annotations of its hint
+            remove  | /metadata/annotations/owner                         | null        | only the annotations of its hint
+            replace | /metadata/labels/run                                | 'other'     | but annotations
+            add     | /metadata/finalizers                                | ['a.dev/b'] | but annotations
+            replace | /spec/containers/0/image                            | 'web:2'     | but annotations
+            add     | /spec/activeDeadlineSeconds                         | 1           | but annotations
+            """)
+    void theOperatorChangesOnlyItsHintOnAPod(String op, String path, String value, String outcome) {
+        expect(operator, "patch pod web --type=json " + jsonPatch(op, path, value), outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            add     | /webhooks/1/clientConfig/caBundle | 'eA=='                | ok
+            replace | /webhooks/0/clientConfig/url      | 'https://127.0.0.1:1' | only caBundle
+            replace | /webhooks/0/rules/0/resources     | ['configmaps']        | only caBundle
+            replace | /webhooks/1/failurePolicy         | 'Fail'                | only caBundle
+            replace | /webhooks/1/objectSelector        | {}                    | only caBundle
+            remove  | /webhooks/1                       | null                  | only caBundle
+            add     | /metadata/annotations/a           | 'b'                   | only caBundle
+            """)
+    void theOperatorChangesOnlyTheCaBundle(String op, String path, String value, String outcome) {
+        var configuration = "mutatingwebhookconfiguration/loadline-webhook";
+        // The operator may update but not patch, so the administrator works out the changed object.
+        var changed = kubectl.run(
+                "patch", configuration, "--type=json", jsonPatch(op, path, value), "--dry-run=client", "-o=json");
+
+        var result = kubectl.attemptPipe(changed, "--kubeconfig=" + operator, "replace", "-f-", "--dry-run=server");
+
+        assertOutcome(result, outcome);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            update secret/loadline-webhook -n loadline-system    | yes
+            get secret/other -n loadline-system                  | no
+            list secrets -n loadline-system                      | no
+            create secrets -n loadline-system                    | no
+            update mutatingwebhookconfiguration/other            | no
+            create mutatingwebhookconfigurations                 | no
+            update lease/other -n loadline-system                | no
+            create pods --subresource=eviction                   | no
+            create pods                                          | no
+            delete pods                                          | no
+            patch loadpolicies                                   | no
+            create nodemonitors                                  | no
+            """)
+    void theOperatorsRightsAreNamed(String question, String answer) {
+        var result = kubectl.attempt(arguments(operator, "auth can-i " + question));
+
+        assertThat(result.out()).startsWith(answer);
+    }
+
+    @Test
+    void thePoliciesJudgeNobodyElse(Testbed bed) {
+        var admin = bed.controlPlane().kubeconfig();
+
+        expect(admin, "taint node b other=x:NoExecute", OK);
+        expect(admin, "patch nrs b --type=merge -p={'spec':{'hysteresis':1}}", OK);
+    }
+
+    private void expect(Path who, String command, String outcome) {
+        assertOutcome(kubectl.attempt(arguments(who, command + " --dry-run=server")), outcome);
+    }
+
+    private static void assertOutcome(Tool.Result result, String outcome) {
+        if (outcome.equals(OK)) {
+            assertThat(result.exitCode()).as(result.err()).isZero();
+        } else {
+            assertThat(result.exitCode()).as(result.out()).isNotZero();
+            assertThat(result.err()).contains(outcome);
+        }
+    }
+
+    private static String[] arguments(Path who, String command) {
+        var all = new ArrayList<>(List.of(command.replace('\'', '"').split(" +")));
+        all.add("--kubeconfig=" + who);
+        return all.toArray(String[]::new);
+    }
+
+    private static String jsonPatch(String op, String path, String value) {
+        return "-p=[{'op':'%s','path':'%s','value':%s}]"
+                .formatted(op, path, value)
+                .replace('\'', '"');
+    }
+
+    private static Path kubeconfig(Testbed bed, Access access, String name) {
+        return access.writeKubeconfig(bed.dir().resolve(name + ".kubeconfig"));
+    }
+}
