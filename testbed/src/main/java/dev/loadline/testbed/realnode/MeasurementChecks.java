@@ -1,0 +1,123 @@
+package dev.loadline.testbed.realnode;
+
+import static dev.loadline.testbed.realnode.NodeView.named;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadline.api.Keys;
+import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.process.Checkout;
+import io.fabric8.kubernetes.api.model.Event;
+import java.util.Objects;
+
+/** That what the agent reads through its mounts is true, and is acted on. Each check returns what it saw. */
+record MeasurementChecks(Testbed bed, NodeView node) {
+    private static final double MIB = 1 << 20;
+
+    /** Starts the pods and monitors that take time to show. */
+    void prepare() {
+        bed.kubectl()
+                .run(
+                        "apply",
+                        "--filename=" + Checkout.root().resolve("testbed/guest/monitors.yaml"),
+                        "--filename=" + Checkout.root().resolve("examples/monitors/tcp-connections.yaml"));
+        var memory = Objects.requireNonNull(
+                bed.node(Guest.NODE).getStatus().getCapacity().get("memory"));
+        bed.apply(String.join(
+                "---\n",
+                TestPods.steady(),
+                TestPods.throttled(),
+                TestPods.thrasher(memory.getNumericalAmount().longValue())));
+    }
+
+    /** The two sample at different moments, so it waits for one pair of readings in which every figure agrees. */
+    String agreesWithKubelet() {
+        return Finding.await("the agent and the kubelet to agree", () -> {
+            var ours = node.agentStats();
+            var theirs = node.kubeletSummary();
+            double cores = figure(named(ours.path("pods"), "/name", "throttled"), "/cpu/usedCores");
+            double theirCores = kubelets(theirs, "throttled", "/cpu/usageNanoCores") / 1e9;
+            double podMib = figure(named(ours.path("pods"), "/name", "steady"), "/memory/workingSetBytes") / MIB;
+            double theirPodMib = kubelets(theirs, "steady", "/memory/workingSetBytes") / MIB;
+            double hostMib = figure(ours, "/host/memory/workingSetBytes") / MIB;
+            double theirHostMib = figure(theirs, "/node/memory/workingSetBytes") / MIB;
+            return Finding.of(
+                    theirCores > 0.1
+                            && Math.abs(cores - theirCores) <= 0.02
+                            && theirPodMib > 32
+                            && Math.abs(podMib / theirPodMib - 1) <= 0.03
+                            && Math.abs(hostMib / theirHostMib - 1) <= 0.03,
+                    "pod %.3f / %.3f cores; pod %.1f / %.1f MiB; node %.0f / %.0f MiB",
+                    cores,
+                    theirCores,
+                    podMib,
+                    theirPodMib,
+                    hostMib,
+                    theirHostMib);
+        });
+    }
+
+    String showsThrottling() {
+        return Finding.await("a throttled pod", () -> {
+            double percent = figure(named(node.status().path("pods"), "/name", "throttled"), "/throttledPercent");
+            return Finding.of(percent >= 50, "%.0f%% of periods", percent);
+        });
+    }
+
+    String tripsSwapGuard() {
+        return Finding.await(
+                "a breach",
+                () -> bed.client().v1().events().list().getItems().stream()
+                        .filter(event ->
+                                "thrasher".equals(event.getInvolvedObject().getName()))
+                        .filter(event -> "ExceededSwapThreshold".equals(event.getReason()))
+                        .map(Event::getMessage)
+                        .map(message -> new Finding(true, message))
+                        .findFirst()
+                        .orElse(new Finding(false, "no event")));
+    }
+
+    String seesHostSockets() {
+        Finding.await("a first count", () -> Finding.of(monitor("tcp-connections") > 0, "no value"));
+        double before = monitor("tcp-connections");
+        bed.apply(TestPods.listeners());
+        return Finding.await("the count to rise", () -> {
+            double after = monitor("tcp-connections");
+            return Finding.of(after >= before + TestPods.LISTENERS, "%.0f, then %.0f", before, after);
+        });
+    }
+
+    String runsScript() {
+        return Finding.await("the script's value", () -> {
+            double user = monitor("user-id");
+            return Finding.of(user == 65532, "%.0f", user);
+        });
+    }
+
+    String turnsHigh() {
+        bed.kubectl().run("delete", "pods", "--all");
+        var before = Finding.await("the node to cool", () -> {
+            var level = node.label(Keys.CPU);
+            return new Finding(level.equals("low") || level.equals("medium"), level);
+        });
+        bed.apply(TestPods.burner());
+        var after = Finding.await("the label", () -> {
+            var level = node.label(Keys.CPU);
+            return new Finding(level.equals("high"), level);
+        });
+        bed.kubectl().run("delete", "pod", "burner");
+        return before + ", then " + after;
+    }
+
+    private double monitor(String name) {
+        return figure(named(node.status().path("monitors"), "/name", name), "/value");
+    }
+
+    private static double kubelets(JsonNode summary, String pod, String pointer) {
+        return figure(named(summary.path("pods"), "/podRef/name", pod), pointer);
+    }
+
+    /** NaN if it is absent, which meets no target. */
+    private static double figure(JsonNode json, String pointer) {
+        return json.at(pointer).asDouble(Double.NaN);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.loadline.testbed.realnode;
+
+import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.bench.Report;
+import dev.loadline.testbed.process.Disk;
+import dev.loadline.testbed.process.Wait;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** {@code testbed/real-node}: the images and the chart, on a real kubelet and containerd. */
+public final class RealNode {
+    private final Report report = new Report("A real node, emulated");
+    private final Testbed bed;
+    private final Guest guest;
+
+    private RealNode(Testbed bed, Guest guest) {
+        this.bed = bed;
+        this.guest = guest;
+    }
+
+    public static void main(String[] args) {
+        System.err.println("Building the guest and the images...");
+        var disks = Disks.build();
+        RealNode run;
+        try (var bed = Testbed.start("real-node")) {
+            System.err.println("Booting. Logs are in " + bed.dir());
+            // This node has a kubelet of its own.
+            bed.kubelet().close();
+            run = new RealNode(bed, bed.own(new Guest(bed, disks)));
+            run.checkAll(List.of(args).contains("--keep"));
+        }
+        run.report.printAndExit();
+    }
+
+    private void checkAll(boolean keep) {
+        if (!check("The node", "Ready", this::boot)) {
+            return;
+        }
+        var node = new NodeView(bed, guest);
+        var chart = new ChartChecks(bed, guest, node);
+        var measurements = new MeasurementChecks(bed, node);
+        boolean installed = check("The agent and the operator", "2 Ready", chart::install);
+        if (installed) {
+            measurements.prepare();
+            check("Non-root, no capabilities, seccomp, read-only mounts", "both", chart::confined);
+            check("A new pod's hint", "from the webhook, with affinity", chart::hints);
+            check("The agent / the kubelet", "within 0.02 cores and 3%", measurements::agreesWithKubelet);
+            check("A pod at its CPU limit", "throttled in 50% or more", measurements::showsThrottling);
+            check("TCP sockets, as the host opens 20", "20 more", measurements::seesHostSockets);
+            check("A ConfigMap's script prints its user", "65532", measurements::runsScript);
+            check("A thrashing pod", "ExceededSwapThreshold", measurements::tripsSwapGuard);
+            check("loadline.dev/cpu, as a pod burns", "high", measurements::turnsHigh);
+            check("Restarts", "0", chart::neverRestarted);
+        }
+        Disk.write(bed.dir().resolve("pods.log"), guest.run("tail -n 200 /var/log/pods/loadline*/*/*.log; true"));
+        if (keep) {
+            System.err.printf(
+                    "%s%nexport KUBECONFIG=%s%nA shell in the guest: socat - UNIX-CONNECT:%s%n",
+                    report, bed.controlPlane().kubeconfig(), guest.shellSocket());
+            Wait.pause(Duration.ofDays(1));
+        } else if (installed) {
+            check("Labels and taints, at helm uninstall", "none left", chart::uninstall);
+        }
+    }
+
+    private String boot() {
+        return Finding.await("the node", () -> {
+            if (!guest.isAlive()) {
+                throw new IllegalStateException("QEMU has ended: see qemu.log and console.log");
+            }
+            var node = bed.client().nodes().withName(Guest.NODE).get();
+            if (node == null) {
+                return new Finding(false, "not registered");
+            }
+            var info = node.getStatus().getNodeInfo();
+            return Finding.of(
+                    Readiness.isNodeReady(node),
+                    "kubelet %s, %s, Linux %s",
+                    info.getKubeletVersion(),
+                    info.getContainerRuntimeVersion(),
+                    info.getKernelVersion());
+        });
+    }
+
+    /** A check that fails is a row of the report, and the rest still run. */
+    private boolean check(String name, String target, Supplier<String> check) {
+        try {
+            report.check(name, check.get(), target, true);
+            return true;
+        } catch (RuntimeException e) {
+            report.check(name, String.valueOf(e.getMessage()).replace('\n', ' '), target, false);
+            return false;
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package dev.loadline.testbed.realnode;
+
+/** The pods that the checks run, as YAML. */
+final class TestPods {
+    static final int LISTENERS = 20;
+
+    private static final String SPIN = "while :; do :; done";
+    private static final long MIB = 1 << 20;
+
+    private TestPods() {}
+
+    static String steady() {
+        return pod("steady", "hog 32", "limits: {cpu: 250m, memory: 64Mi}", "");
+    }
+
+    static String throttled() {
+        return pod("throttled", SPIN, "requests: {cpu: 100m, memory: 16Mi}, limits: {cpu: 200m}", "");
+    }
+
+    static String burner() {
+        return pod("burner", "(%1$s) & %1$s".formatted(SPIN), "", "");
+    }
+
+    static String listeners() {
+        var script = "for n in $(seq %d); do httpd -f -p 127.0.0.1:$((20000 + n)) & done; wait".formatted(LISTENERS);
+        return pod("listeners", script, "", "") + "  hostNetwork: true\n";
+    }
+
+    static String hinted() {
+        return pod("hinted", "sleep 3600", "", "loadline.dev/hints: enabled");
+    }
+
+    /** Cycles through its memory limit and 94% of the swap that the kubelet gives it: request / memory x swap. */
+    static String thrasher(long nodeMemoryBytes) {
+        long swapLimitMib = Math.round(128.0 * MIB / nodeMemoryBytes * Guest.SWAP_BYTES) / MIB;
+        var resources = "requests: {cpu: 50m, memory: 128Mi}, limits: {memory: 144Mi}";
+        return pod("thrasher", "hog " + (144 + swapLimitMib * 94 / 100), resources, "");
+    }
+
+    private static String pod(String name, String script, String resources, String labels) {
+        return """
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: %s, labels: {%s}}
+                spec:
+                  terminationGracePeriodSeconds: 1
+                  containers:
+                  - {name: main, image: "localhost/busybox:1", command: [sh, -c, "%s"], resources: {%s}}
+                """.formatted(name, labels, script, resources);
+    }
+}
