@@ -7,6 +7,7 @@ import dev.loadline.testbed.cluster.Programs;
 import dev.loadline.testbed.cluster.RawStats;
 import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.Disk;
+import dev.loadline.testbed.process.Owner;
 import dev.loadline.testbed.process.Tool;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.AgentProcess;
@@ -14,20 +15,19 @@ import dev.loadline.testbed.release.Launch;
 import dev.loadline.testbed.release.OperatorProcess;
 import dev.loadline.testbed.release.Release;
 import dev.loadline.testbed.release.Replicas;
+import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.UnaryOperator;
 
 /** A real control plane on loopback and all that runs against it. Closing it ends every process that it started. */
 public final class Testbed implements AutoCloseable {
-    private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+    private final Owner owner = new Owner();
     private final Programs programs;
     private final Path dir;
     private final UnaryOperator<Launch> tuning;
@@ -163,21 +163,19 @@ public final class Testbed implements AutoCloseable {
         return agent;
     }
 
+    /** Simulated agents, with that many simulated seconds in a real one. The chart must be installed. */
+    public Simulation simulate(double speed) {
+        return own(new Simulation(controlPlane.admin(), kubelet::podsOn, speed));
+    }
+
     /** Has it closed along with the testbed, last in first out. */
     public <T extends AutoCloseable> T own(T resource) {
-        owned.push(resource);
-        return resource;
+        return owner.own(resource);
     }
 
     @Override
     public void close() {
-        for (var resource = owned.poll(); resource != null; resource = owned.poll()) {
-            try {
-                resource.close();
-            } catch (Exception e) {
-                System.err.println("Could not close " + resource + ": " + e);
-            }
-        }
+        owner.close();
     }
 
     private Map<String, String> toolEnv() {

@@ -13,9 +13,15 @@ public final class Report {
 
     private final String title;
     private final List<Row> rows = new ArrayList<>();
+    private String prefix = "";
 
     public Report(String title) {
         this.title = title;
+    }
+
+    /** Puts this before the name of each figure from now on. */
+    public synchronized void section(String name) {
+        prefix = name + ": ";
     }
 
     public void atMost(String figure, double measured, double limit, String unit) {
@@ -24,6 +30,10 @@ public final class Report {
 
     public void atLeast(String figure, double measured, double limit, String unit) {
         check(figure, amount(measured, unit), "at least " + amount(limit, unit), measured >= limit);
+    }
+
+    public void exactly(String figure, long measured, long wanted) {
+        check(figure, Long.toString(measured), Long.toString(wanted), measured == wanted);
     }
 
     /** Any other kind of target. */
@@ -69,8 +79,8 @@ public final class Report {
 
     /** Each row also goes to the standard error as it comes, since a run takes minutes. */
     private synchronized void add(Row row) {
-        rows.add(row);
-        System.err.printf("  %s: %s %s%n", row.figure, row.measured, row.verdict);
+        rows.add(new Row(prefix + row.figure, row.measured, row.target, row.verdict));
+        System.err.printf("  %s%s: %s %s%n", prefix, row.figure, row.measured, row.verdict);
     }
 
     /** Three significant digits, but never fewer than the whole part has. */

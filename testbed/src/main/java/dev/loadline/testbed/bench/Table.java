@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A Markdown table whose columns line up, so that it reads well in a terminal too. */
 public final class Table {
@@ -17,8 +19,8 @@ public final class Table {
         this.header = List.of(header);
     }
 
-    public void add(Object... cells) {
-        rows.add(Arrays.stream(cells).map(String::valueOf).toList());
+    public void add(@Nullable Object... cells) {
+        rows.add(Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).toList());
     }
 
     @Override

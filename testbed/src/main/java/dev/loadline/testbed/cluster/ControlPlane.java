@@ -1,11 +1,15 @@
 package dev.loadline.testbed.cluster;
 
+import dev.loadline.testbed.net.ApiProxy;
 import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.Child;
 import dev.loadline.testbed.process.Disk;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -54,6 +58,15 @@ public final class ControlPlane implements AutoCloseable {
     /** The administrator's. */
     public Path kubeconfig() {
         return dir.resolve("kubeconfig");
+    }
+
+    /** A new proxy in front of the API server, for the caller to close. */
+    public ApiProxy newProxy() {
+        try {
+            return new ApiProxy(SSLUtils.sslContext(null, SSLUtils.trustManagers(admin().config())), apiPort);
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Kills it. etcd keeps the data. */

@@ -1,8 +1,12 @@
 package dev.loadline.testbed.cluster;
 
+import com.sun.management.OperatingSystemMXBean;
+import dev.loadline.testbed.process.Disk;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,6 +17,18 @@ public record FakeNode(String name, int cores, int memoryGib, int maxPods, Map<S
     public static FakeNode named(String name) {
         var labels = Map.of("kubernetes.io/hostname", name, "kubernetes.io/os", "linux", "kubernetes.io/arch", "amd64");
         return new FakeNode(name, 8, 32, 110, labels);
+    }
+
+    /** The size of this machine, for the real agent to report on. */
+    public static FakeNode local() {
+        var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        // The agent counts every core of the host, however few this JVM may use.
+        long cores = Disk.read(Path.of("/proc/stat"))
+                .lines()
+                .filter(line -> line.matches("cpu\\d+ .*"))
+                .count();
+        return named("local").withCores((int) cores).withMemoryGib((int)
+                Math.max(1, system.getTotalMemorySize() >> 30));
     }
 
     public FakeNode withCores(int count) {

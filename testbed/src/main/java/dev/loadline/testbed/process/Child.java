@@ -32,6 +32,11 @@ public final class Child implements AutoCloseable {
         return new Child(Spawner.spawn(builder), log);
     }
 
+    /** Whether this JVM is exiting, as after Ctrl-C. What fails from then on is not worth a message. */
+    public static boolean allAreBeingStopped() {
+        return Spawner.isExiting();
+    }
+
     public long pid() {
         return process.pid();
     }

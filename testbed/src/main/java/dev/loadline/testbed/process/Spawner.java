@@ -59,6 +59,10 @@ final class Spawner {
         }
     }
 
+    static synchronized boolean isExiting() {
+        return exiting;
+    }
+
     static int exitCode(Process process, Duration limit, String name) {
         try {
             if (process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {

@@ -1,9 +1,11 @@
 package dev.loadline.testbed.process;
 
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** Awaitility, set up for a cluster on a busy machine: generous limits and unhurried polling. */
 public final class Wait {
@@ -22,6 +24,17 @@ public final class Wait {
                 .pollInterval(Duration.ofMillis(250))
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions();
+    }
+
+    /** The seconds until a condition held, or NaN if it never did within the limit. */
+    public static double secondsUntil(Duration limit, Callable<Boolean> condition) {
+        long start = System.nanoTime();
+        try {
+            upTo(limit, "a measurement").pollInterval(Duration.ofMillis(100)).until(condition);
+            return (System.nanoTime() - start) / 1e9;
+        } catch (ConditionTimeoutException e) {
+            return Double.NaN;
+        }
     }
 
     /** Lets time pass. Only for showing that something does not happen, or for pacing. */

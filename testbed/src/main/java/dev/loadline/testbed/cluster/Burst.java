@@ -1,0 +1,73 @@
+package dev.loadline.testbed.cluster;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.loadline.api.Keys;
+import dev.loadline.testbed.process.Wait;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** Bare pods that request 100m and 64Mi each, created one after another in the default namespace. */
+public record Burst(KubernetesClient client, String name) {
+    private static final String LABEL = "burst";
+
+    public static PodBuilder optIn(PodBuilder pod) {
+        return pod.editMetadata().addToLabels(Keys.HINTS, "enabled").endMetadata();
+    }
+
+    public Burst create(int count, UnaryOperator<PodBuilder> change) {
+        for (int i = 0; i < count; i++) {
+            var pod = new PodBuilder()
+                    .withNewMetadata()
+                    .withName(name + "-" + i)
+                    .withNamespace("default")
+                    .addToLabels(LABEL, name)
+                    .endMetadata()
+                    .withNewSpec()
+                    .addNewContainer()
+                    .withName("main")
+                    .withImage("never-pulled")
+                    .withNewResources()
+                    .withRequests(Map.of("cpu", new Quantity("100m"), "memory", new Quantity("64Mi")))
+                    .endResources()
+                    .endContainer()
+                    .endSpec();
+            client.resource(change.apply(pod).build()).create();
+        }
+        return this;
+    }
+
+    public List<Pod> pods() {
+        return client.pods()
+                .inNamespace("default")
+                .withLabel(LABEL, name)
+                .list()
+                .getItems();
+    }
+
+    /** Waits for the scheduler to bind them all, and counts them by node. */
+    public Map<String, Long> awaitPlaces() {
+        return Wait.patiently("the pods of " + name + " to be bound")
+                .until(
+                        this::pods,
+                        pods -> pods.stream().allMatch(pod -> pod.getSpec().getNodeName() != null))
+                .stream()
+                .collect(groupingBy(pod -> pod.getSpec().getNodeName(), TreeMap::new, counting()));
+    }
+
+    public void delete() {
+        client.pods()
+                .inNamespace("default")
+                .withLabel(LABEL, name)
+                .withGracePeriod(0)
+                .delete();
+        Wait.patiently("the pods of " + name + " to go").until(this::pods, List::isEmpty);
+    }
+}
