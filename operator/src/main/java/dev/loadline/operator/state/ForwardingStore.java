@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * An informer's store that hands each object on and remembers only its key. The usual store keeps whole objects,
  * which for 150,000 pods is gigabytes.
  */
-final class ForwardingStore<T extends HasMetadata> implements ItemStore<T> {
+public final class ForwardingStore<T extends HasMetadata> implements ItemStore<T> {
     private static final Logger LOG = Logger.getLogger(ForwardingStore.class);
 
     private final Set<String> keys = ConcurrentHashMap.newKeySet();
@@ -24,7 +24,7 @@ final class ForwardingStore<T extends HasMetadata> implements ItemStore<T> {
     private final Consumer<T> onPut;
     private final Consumer<String> onRemove;
 
-    ForwardingStore(Supplier<T> blank, Consumer<T> onPut, Consumer<String> onRemove) {
+    public ForwardingStore(Supplier<T> blank, Consumer<T> onPut, Consumer<String> onRemove) {
         this.blank = blank;
         this.onPut = onPut;
         this.onRemove = onRemove;
