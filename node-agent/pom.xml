@@ -62,4 +62,65 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The runnable jar is a file of its own, so that the artifact stays an ordinary dependency. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/loadline-agent.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- The JVM keeps a jar's index on the heap, and the agent uses neither the typed client nor its models. -->
+              <artifactSet>
+                <excludes>
+                  <exclude>io.fabric8:kubernetes-client</exclude>
+                  <exclude>io.fabric8:zjsonpatch</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.fabric8:kubernetes-model-*</artifact>
+                  <includes>
+                    <include>io/fabric8/kubernetes/api/*</include>
+                    <include>io/fabric8/kubernetes/api/builder/**</include>
+                    <include>io/fabric8/kubernetes/api/model/*</include>
+                    <include>io/fabric8/kubernetes/api/model/runtime/**</include>
+                    <include>io/fabric8/kubernetes/internal/**</include>
+                    <include>io/fabric8/kubernetes/model/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/jandex.idx</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.loadline.agent.cli.Main</mainClass>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

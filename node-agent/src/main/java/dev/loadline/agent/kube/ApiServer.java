@@ -2,6 +2,9 @@ package dev.loadline.agent.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.model.Json;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -9,17 +12,20 @@ import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiServer implements AutoCloseable {
     static final String STATS_PATH = "apis/loadline.dev/v1alpha1/noderesourcestats";
-    static final Duration TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration TIMEOUT = Duration.ofSeconds(20);
     private static final int MAX_MESSAGE_BYTES = 4096;
 
     private final HttpClient http;
@@ -59,14 +65,42 @@ public final class ApiServer implements AutoCloseable {
         return new ApiServer(client.getHttpClient(), client.getMasterUrl().toString());
     }
 
-    /** The body as it arrives. A read fails once the server has been silent for that long. */
-    InputStream get(String path, Duration maxSilence) throws IOException {
-        return send(request(path), maxSilence);
+    /** Hands over the items one at a time as they arrive, and gives the list's version. */
+    String list(String path, Consumer<JsonNode> each) throws IOException {
+        String version = "";
+        try (InputStream body = send(request(path));
+                JsonParser json = Json.MAPPER.createParser(body)) {
+            json.nextToken();
+            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                if (json.nextToken() == JsonToken.START_ARRAY && "items".equals(field)) {
+                    while (json.nextToken() == JsonToken.START_OBJECT) {
+                        each.accept(Json.MAPPER.readTree(json));
+                    }
+                } else {
+                    version = Json.MAPPER
+                            .<JsonNode>readTree(json)
+                            .path("resourceVersion")
+                            .asText(version);
+                }
+            }
+            body.transferTo(OutputStream.nullOutputStream());
+        }
+        return version;
+    }
+
+    /** Over a WebSocket, as Fabric8's own watches are. */
+    Events watch(String path) throws IOException {
+        var events = new Events();
+        await(http.newWebSocketBuilder()
+                .uri(URI.create(baseUrl + path))
+                .connectTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                .buildAsync(events));
+        return events;
     }
 
     void send(String method, String path, String contentType, Object body) throws IOException {
         try (InputStream reply =
-                send(request(path).method(method, contentType, Json.MAPPER.writeValueAsString(body)), TIMEOUT)) {
+                send(request(path).method(method, contentType, Json.MAPPER.writeValueAsString(body)))) {
             // Only a connection that was read to the end is used again.
             reply.transferTo(OutputStream.nullOutputStream());
         }
@@ -81,21 +115,10 @@ public final class ApiServer implements AutoCloseable {
         return http.newHttpRequestBuilder().uri(baseUrl + path).header("Accept", "application/json");
     }
 
-    private InputStream send(HttpRequest.Builder request, Duration maxSilence) throws IOException {
-        var body = new BodyStream(maxSilence);
-        CompletableFuture<HttpResponse<AsyncBody>> pending = http.consumeBytes(
-                request.timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).build(), body::offer);
-        HttpResponse<AsyncBody> response;
-        try {
-            response = pending.get(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (ExecutionException | TimeoutException e) {
-            pending.cancel(true);
-            throw new IOException("cannot reach " + baseUrl + ": " + Objects.requireNonNullElse(e.getCause(), e), e);
-        } catch (InterruptedException e) {
-            pending.cancel(true);
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        }
+    private InputStream send(HttpRequest.Builder request) throws IOException {
+        var body = new BodyStream(TIMEOUT);
+        HttpResponse<AsyncBody> response = await(http.consumeBytes(
+                request.timeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).build(), body::offer));
         body.start(response.body());
         if (response.isSuccessful()) {
             return body;
@@ -103,6 +126,25 @@ public final class ApiServer implements AutoCloseable {
         try (body) {
             String message = new String(body.readNBytes(MAX_MESSAGE_BYTES), UTF_8).strip();
             throw new ApiException(response.code(), message, retryAfter(response.header("Retry-After")));
+        }
+    }
+
+    private <T> T await(CompletableFuture<T> pending) throws IOException {
+        try {
+            return pending.get(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            pending.cancel(true);
+            if (e.getCause() instanceof WebSocketHandshakeException refusal && refusal.getResponse() != null) {
+                throw new ApiException(
+                        refusal.getResponse().code(),
+                        "no watch",
+                        retryAfter(refusal.getResponse().header("Retry-After")));
+            }
+            throw new IOException("cannot reach " + baseUrl + ": " + Objects.requireNonNullElse(e.getCause(), e), e);
+        } catch (InterruptedException e) {
+            pending.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Writes the measurements of one node, and creates its stats object when that is missing. */
 public final class StatusWriter {
-    private static final Set<String> OPERATORS_FIELDS = Set.of("assessment", "conditions");
+    private static final Set<String> OPERATORS_FIELDS = Set.of("assessment", "conditions", "evictions");
     private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
 

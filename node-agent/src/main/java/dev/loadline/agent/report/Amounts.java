@@ -2,9 +2,6 @@ package dev.loadline.agent.report;
 
 import dev.loadline.api.Quantities;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Figures in the forms that the stats object takes. What is absent stays absent. */
@@ -25,20 +22,6 @@ final class Amounts {
 
     static @Nullable Quantity bytes(@Nullable Number bytes) {
         return bytes == null ? null : Quantities.bytes(bytes.doubleValue());
-    }
-
-    /** The sum of the figures that are present, and absent if none is. */
-    static <T> @Nullable Double sum(@Nullable List<T> items, Function<T, @Nullable Number> figure) {
-        double sum = 0;
-        boolean any = false;
-        for (T item : Objects.requireNonNullElse(items, List.<T>of())) {
-            Number value = figure.apply(item);
-            if (value != null) {
-                sum += value.doubleValue();
-                any = true;
-            }
-        }
-        return any ? sum : null;
     }
 
     static String shorten(String text, int length) {

@@ -67,7 +67,7 @@ final class Breaches {
         return spells.isEmpty() ? Set.of() : ripe().map(Map.Entry::getKey).collect(Collectors.toSet());
     }
 
-    /** Worst first, by how far over its allowance each is. */
+    /** Worst first, as the operator ranks them: by bytes over the allowance, or by all its swap if it thrashes. */
     List<Breach> describe() {
         return ripe().sorted(Comparator.comparingDouble(
                         entry -> -overshoot(entry.getValue().excess())))
@@ -139,7 +139,7 @@ final class Breaches {
     }
 
     private static double overshoot(Excess excess) {
-        return excess.usedBytes() / Math.max(1, excess.allowedBytes());
+        return excess.usedBytes() - (excess.faultsPerSecond() == null ? excess.allowedBytes() : 0);
     }
 
     private static Breach describe(Key key, Spell spell) {

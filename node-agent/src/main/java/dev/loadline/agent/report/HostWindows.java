@@ -1,9 +1,9 @@
 package dev.loadline.agent.report;
 
+import static dev.loadline.agent.model.Figures.sum;
 import static dev.loadline.agent.report.Amounts.bytes;
 import static dev.loadline.agent.report.Amounts.cores;
 import static dev.loadline.agent.report.Amounts.percent;
-import static dev.loadline.agent.report.Amounts.sum;
 import static dev.loadline.agent.report.Amounts.whole;
 import static dev.loadline.agent.report.Window.VERDICT_SECONDS;
 

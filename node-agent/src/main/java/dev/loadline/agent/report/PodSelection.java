@@ -1,9 +1,10 @@
 package dev.loadline.agent.report;
 
+import static dev.loadline.agent.model.Figures.orZero;
+import static dev.loadline.agent.model.Figures.sum;
 import static dev.loadline.agent.report.Amounts.bytes;
 import static dev.loadline.agent.report.Amounts.cores;
 import static dev.loadline.agent.report.Amounts.percent;
-import static dev.loadline.agent.report.Amounts.sum;
 
 import dev.loadline.agent.model.HostStats;
 import dev.loadline.agent.model.Json;
@@ -22,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Chooses the pods and workloads that the status has room for. */
 final class PodSelection {
@@ -126,9 +126,5 @@ final class PodSelection {
 
     private static <T> List<T> descending(Stream<T> items, ToDoubleFunction<T> weight) {
         return items.sorted(Comparator.comparingDouble(weight).reversed()).toList();
-    }
-
-    private static double orZero(@Nullable Number number) {
-        return number == null ? 0 : number.doubleValue();
     }
 }

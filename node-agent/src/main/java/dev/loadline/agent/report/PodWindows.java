@@ -1,8 +1,8 @@
 package dev.loadline.agent.report;
 
+import static dev.loadline.agent.model.Figures.sum;
 import static dev.loadline.agent.report.Amounts.bytes;
 import static dev.loadline.agent.report.Amounts.cores;
-import static dev.loadline.agent.report.Amounts.sum;
 import static dev.loadline.agent.report.Window.VERDICT_SECONDS;
 
 import dev.loadline.agent.model.PodLoad;

@@ -1,0 +1,60 @@
+package dev.loadline.agent.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The agent's command line. A mistake in it gets one line that names it. */
+@Command(
+        name = "loadline-agent",
+        description = "Measures a node's load.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            RunCommand.class,
+            SnapshotCommand.class,
+            CaptureCommand.class,
+            ReplayCommand.class,
+        })
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        var out = new PrintWriter(System.out, true, UTF_8);
+        var err = new PrintWriter(System.err, true, UTF_8);
+        System.exit(commandLine().setOut(out).setErr(err).execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setParameterExceptionHandler((mistake, args) -> complain(
+                        mistake.getCommandLine(), mistake.getMessage() + " (see --help)", CommandLine.ExitCode.USAGE))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (failure instanceof IOException || failure instanceof UncheckedIOException) {
+                        return complain(command, String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
+                    }
+                    throw failure;
+                });
+    }
+
+    private static int complain(CommandLine command, String message, int exitCode) {
+        command.getErr().println("loadline-agent: " + oneLine(message));
+        return exitCode;
+    }
+
+    static String oneLine(String text) {
+        return text.replaceAll("\\p{Cntrl}+", " ");
+    }
+}

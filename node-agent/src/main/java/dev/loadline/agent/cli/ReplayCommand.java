@@ -1,0 +1,31 @@
+package dev.loadline.agent.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "replay", description = "Prints the figures between two captures as JSON.")
+final class ReplayCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec command;
+
+    @Mixin
+    ClockFlag clock;
+
+    @Parameters(index = "0", paramLabel = "BEFORE", converter = Flags.Root.class, description = "The earlier capture.")
+    Path before;
+
+    @Parameters(index = "1", paramLabel = "AFTER", converter = Flags.Root.class, description = "The later capture.")
+    Path after;
+
+    @Override
+    public Integer call() throws IOException {
+        Readings.print(Readings.replay(before, after, clock.totalMHz), command);
+        return 0;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.loadline.agent.model;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The little that the agent keeps of a pod object.
+ *
+ * @param staticHash what a static pod's cgroup is named after
+ * @param ended whether it has succeeded, failed or been deleted
+ * @param starting whether some container has yet to start, or to start again
+ * @param containers each life that the status lists, the previous one included
+ */
+public record PodInfo(
+        PodIdentity identity,
+        @Nullable String staticHash,
+        @Nullable String nodeName,
+        @Nullable String qos,
+        boolean ended,
+        boolean starting,
+        Resources resources,
+        List<Container> containers) {
+
+    public PodInfo deleted() {
+        return new PodInfo(identity, staticHash, nodeName, qos, true, false, resources, containers);
+    }
+
+    public @Nullable Container container(String id) {
+        for (Container container : containers) {
+            if (container.id.equals(id)) {
+                return container;
+            }
+        }
+        return null;
+    }
+
+    public record Resources(
+            @Nullable Double requestCores,
+            @Nullable Long requestBytes,
+            @Nullable Double limitCores,
+            @Nullable Long limitBytes) {
+        public static final Resources NONE = new Resources(null, null, null, null);
+    }
+
+    public record Container(
+            String id,
+            String name,
+            Resources resources,
+            @Nullable Instant startedAt,
+            @Nullable Double launchSeconds,
+            @Nullable Double prepareSeconds,
+            @Nullable Exit exit) {}
+
+    public record Exit(@Nullable Instant at, @Nullable Integer code, boolean outOfMemory) {}
+}

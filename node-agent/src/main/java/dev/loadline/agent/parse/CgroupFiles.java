@@ -1,0 +1,90 @@
+package dev.loadline.agent.parse;
+
+import dev.loadline.agent.model.CgroupReading;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one cgroup; see the kernel's Documentation/admin-guide/cgroup-v2.rst and cgroup-v1/. */
+public final class CgroupFiles {
+    /** What v1 prints for "no limit" depends on the page size and the kernel, but is always above this. */
+    private static final long UNLIMITED_ABOVE = 1L << 62;
+
+    private static final long NANOS_PER_MICRO = 1_000;
+    private static final long NANOS_PER_TICK = 10_000_000;
+
+    private CgroupFiles() {}
+
+    /** The throttling keys are there only if the cpu controller is on for the cgroup. */
+    public static CgroupReading.@Nullable Cpu cpuV2(String cpuStat) {
+        Long usage = micros(cpuStat, "usage_usec");
+        return usage == null
+                ? null
+                : new CgroupReading.Cpu(
+                        usage,
+                        micros(cpuStat, "user_usec"),
+                        micros(cpuStat, "system_usec"),
+                        Text.after(cpuStat, "nr_periods"),
+                        Text.after(cpuStat, "nr_throttled"),
+                        micros(cpuStat, "throttled_usec"));
+    }
+
+    public static CgroupReading.Cpu cpuV1(@Nullable Long usageNanos, String cpuacctStat, String cpuStat) {
+        return new CgroupReading.Cpu(
+                usageNanos,
+                Text.times(Text.after(cpuacctStat, "user"), NANOS_PER_TICK),
+                Text.times(Text.after(cpuacctStat, "system"), NANOS_PER_TICK),
+                Text.after(cpuStat, "nr_periods"),
+                Text.after(cpuStat, "nr_throttled"),
+                Text.after(cpuStat, "throttled_time"));
+    }
+
+    public static CgroupReading.@Nullable Memory memoryV2(String stat) {
+        return memory(
+                Text.after(stat, "anon"),
+                Text.after(stat, "file"),
+                Text.after(stat, "inactive_file"),
+                Text.after(stat, "pgmajfault"),
+                null);
+    }
+
+    public static CgroupReading.@Nullable Memory memoryV1(String stat) {
+        // Only the total_ keys take in child cgroups. They come last, so a file that is cut short may lack them.
+        String prefix = stat.contains("total_") || stat.contains("hierarchical_") ? "total_" : "";
+        return memory(
+                Text.after(stat, prefix + "rss"),
+                Text.after(stat, prefix + "cache"),
+                Text.after(stat, prefix + "inactive_file"),
+                Text.after(stat, prefix + "pgmajfault"),
+                Text.after(stat, prefix + "swap"));
+    }
+
+    /** From cpu.max, or from v1's quota and period joined by a space. Null for "max" and for -1. */
+    public static @Nullable Double limitCores(String quotaAndPeriod) {
+        long[] micros = Text.numbers(Text.words(quotaAndPeriod), 0, 2);
+        // The kernel's shortest period is 1 ms; anything less was cut short.
+        return micros == null || micros[1] < 1000 ? null : (double) micros[0] / micros[1];
+    }
+
+    public static @Nullable Long limitBytes(String text) {
+        Long bytes = Text.number(text);
+        return bytes == null || bytes > UNLIMITED_ABOVE ? null : bytes;
+    }
+
+    /** On v1 a memsw figure is memory and swap together. */
+    public static @Nullable Long swapPart(@Nullable Long memswBytes, @Nullable Long memoryBytes) {
+        return memswBytes == null || memoryBytes == null ? null : Math.max(0, memswBytes - memoryBytes);
+    }
+
+    private static CgroupReading.@Nullable Memory memory(
+            @Nullable Long rss,
+            @Nullable Long cache,
+            @Nullable Long inactive,
+            @Nullable Long faults,
+            @Nullable Long swap) {
+        var memory = new CgroupReading.Memory(rss, cache, inactive, faults, swap);
+        return memory.equals(CgroupReading.Memory.NONE) ? null : memory;
+    }
+
+    private static @Nullable Long micros(String text, String key) {
+        return Text.times(Text.after(text, key), NANOS_PER_MICRO);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.loadline.agent.parse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadline.agent.model.Json;
+import dev.loadline.agent.model.PodIdentity;
+import dev.loadline.agent.model.PodInfo;
+import dev.loadline.api.Workloads;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from a pod object what the agent needs. Anything odd in it is absent. */
+public final class PodJson {
+    public static final String STATIC_HASH = "kubernetes.io/config.hash";
+    public static final String MIRROR = "kubernetes.io/config.mirror";
+    public static final List<String> KINDS = List.of("initContainer", "container", "ephemeralContainer");
+
+    private PodJson() {}
+
+    public static @Nullable PodInfo parse(JsonNode pod) {
+        JsonNode metadata = pod.path("metadata");
+        String uid = metadata.path("uid").textValue();
+        if (uid == null) {
+            return null;
+        }
+        JsonNode status = pod.path("status");
+        var containers = new ArrayList<PodInfo.Container>();
+        int running = 0;
+        for (String kind : KINDS) {
+            for (JsonNode container : status.path(kind + "Statuses")) {
+                addLives(pod, container, specOf(pod.path("spec").path(kind + "s"), container), containers);
+                running += "container".equals(kind) && container.path("state").has("running") ? 1 : 0;
+            }
+        }
+        String phase = status.path("phase").asText();
+        boolean ended = "Succeeded".equals(phase) || "Failed".equals(phase);
+        String namespace = metadata.path("namespace").textValue();
+        var identity = new PodIdentity(uid, namespace, metadata.path("name").textValue(), workload(metadata));
+        JsonNode annotations = metadata.path("annotations");
+        String hash = annotations
+                .path(annotations.has(STATIC_HASH) ? STATIC_HASH : MIRROR)
+                .textValue();
+        return new PodInfo(
+                identity,
+                hash,
+                pod.at("/spec/nodeName").textValue(),
+                status.path("qosClass").textValue(),
+                ended,
+                !ended && running < pod.at("/spec/containers").size(),
+                PodResources.ofPod(pod.path("spec")),
+                List.copyOf(containers));
+    }
+
+    private static void addLives(JsonNode pod, JsonNode status, JsonNode spec, List<PodInfo.Container> lives) {
+        String name = status.path("name").asText();
+        PodInfo.Resources resources = PodResources.of(spec);
+        int restarts = status.path("restartCount").asInt();
+        JsonNode previous = status.at("/lastState/terminated");
+        String previousId = id(previous);
+        String id = id(status);
+        // While a container waits to restart, its status still bears the id of its last life.
+        boolean waiting = previousId != null && previousId.equals(id);
+        if (previousId != null) {
+            lives.add(life(pod, previousId, name, resources, previous, restarts == (waiting ? 0 : 1)));
+        }
+        if (id != null && !waiting) {
+            JsonNode state = status.path("state");
+            lives.add(life(
+                    pod,
+                    id,
+                    name,
+                    resources,
+                    state.path(state.has("terminated") ? "terminated" : "running"),
+                    restarts == 0));
+        }
+    }
+
+    private static PodInfo.Container life(
+            JsonNode pod, String id, String name, PodInfo.Resources resources, JsonNode state, boolean first) {
+        Instant started = time(state.path("startedAt"));
+        PodInfo.Exit exit = state.has("exitCode") || state.has("finishedAt")
+                ? new PodInfo.Exit(
+                        time(state.path("finishedAt")),
+                        state.path("exitCode").isInt() ? state.path("exitCode").intValue() : null,
+                        "OOMKilled".equals(state.path("reason").asText()))
+                : null;
+        // The time from scheduling to a restart says nothing of how long a launch takes.
+        return new PodInfo.Container(
+                id,
+                name,
+                resources,
+                started,
+                first ? secondsSince(pod, "PodScheduled", started) : null,
+                first ? secondsSince(pod, "PodReadyToStartContainers", started) : null,
+                exit);
+    }
+
+    /** The kubelet can stamp a condition after the container has started; then the time is not known. */
+    private static @Nullable Double secondsSince(JsonNode pod, String conditionType, @Nullable Instant started) {
+        for (JsonNode condition : pod.at("/status/conditions")) {
+            if (conditionType.equals(condition.path("type").asText())
+                    && "True".equals(condition.path("status").asText())) {
+                Instant since = time(condition.path("lastTransitionTime"));
+                return since == null || started == null || started.isBefore(since)
+                        ? null
+                        : (double) ChronoUnit.SECONDS.between(since, started);
+            }
+        }
+        return null;
+    }
+
+    private static JsonNode specOf(JsonNode specs, JsonNode status) {
+        for (JsonNode spec : specs) {
+            if (spec.path("name").equals(status.path("name"))) {
+                return spec;
+            }
+        }
+        return Json.MAPPER.missingNode();
+    }
+
+    private static @Nullable String id(JsonNode holder) {
+        String url = holder.path("containerID").asText("");
+        return url.isEmpty() ? null : url.substring(url.lastIndexOf('/') + 1);
+    }
+
+    /** A container that never ran is given the start of 1970. */
+    private static @Nullable Instant time(JsonNode text) {
+        try {
+            Instant time = text.isTextual() ? Instant.parse(text.textValue()) : Instant.EPOCH;
+            return time.isAfter(Instant.EPOCH) ? time : null;
+        } catch (DateTimeParseException e) {
+            return null;
+        }
+    }
+
+    /** Built by hand, since Jackson's bindings for ObjectMeta would stay in memory for the sake of three fields. */
+    private static @Nullable String workload(JsonNode metadata) {
+        var meta = new ObjectMeta();
+        metadata.path("labels")
+                .properties()
+                .forEach(label ->
+                        meta.getLabels().put(label.getKey(), label.getValue().asText()));
+        metadata.path("annotations")
+                .properties()
+                .forEach(note ->
+                        meta.getAnnotations().put(note.getKey(), note.getValue().asText()));
+        for (JsonNode owner : metadata.path("ownerReferences")) {
+            var reference = new OwnerReference();
+            reference.setKind(owner.path("kind").asText());
+            reference.setName(owner.path("name").textValue());
+            reference.setController(owner.path("controller").asBoolean());
+            meta.getOwnerReferences().add(reference);
+        }
+        return Workloads.keyOf(meta).orElse(null);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.loadline.agent.source;
+
+import dev.loadline.agent.model.CgroupReading;
+import dev.loadline.agent.model.HostReading;
+import dev.loadline.agent.model.HostStats;
+import dev.loadline.agent.model.Stalls;
+import dev.loadline.agent.parse.ArcStats;
+import dev.loadline.agent.parse.CgroupFiles;
+import dev.loadline.agent.parse.CpuInfo;
+import dev.loadline.agent.parse.DiskStats;
+import dev.loadline.agent.parse.LoadAvg;
+import dev.loadline.agent.parse.MemInfo;
+import dev.loadline.agent.parse.NetDev;
+import dev.loadline.agent.parse.ProcStat;
+import dev.loadline.agent.parse.Psi;
+import dev.loadline.agent.parse.Text;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the host's own files: CPU, memory and pressure for every sample, and devices every few seconds. */
+final class HostSource {
+    private static final double SLOW_SECONDS = 10;
+    private static final double KILOHERTZ_PER_MEGAHERTZ = 1000;
+
+    private final KernelFiles files;
+    private final FileReader reader;
+    private final CgroupLayout layout;
+    private final @Nullable Path filesystemDirectory;
+    private Map<Integer, HostReading.Core> cores = Map.of();
+    private @Nullable Set<Integer> coresReadFor;
+    private Map<String, Link> links = Map.of();
+    private HostReading.@Nullable Slow slow;
+    private @Nullable String filesystemProblem;
+    private int slowReads;
+
+    private record Link(boolean physical, boolean virtualByName) {}
+
+    HostSource(KernelFiles files, CgroupLayout layout, @Nullable Path filesystemDirectory) {
+        this.files = files;
+        this.layout = layout;
+        this.filesystemDirectory = filesystemDirectory;
+        reader = new FileReader(files);
+    }
+
+    HostReading read(double atSeconds, boolean everything, Set<String> warnings) {
+        HostReading.CpuTimes cpu = reader.expected("proc/stat", ProcStat::parse);
+        var stalls = new Stalls(
+                reader.expected("proc/pressure/cpu", Psi::parseSome),
+                reader.expected("proc/pressure/memory", Psi::parse),
+                reader.expected("proc/pressure/io", Psi::parse));
+        HostReading.Memory memory = reader.expected("proc/meminfo", MemInfo::parse);
+        HostReading.LoadAverage load = reader.expected("proc/loadavg", LoadAvg::parse);
+        Set<Integer> online = cpu == null ? Set.of() : cpu.cores().keySet();
+        if (!online.equals(coresReadFor)) {
+            cores = readCores(online);
+            coresReadFor = Set.copyOf(online);
+        }
+        // The first two samples both read these, so that rates are there at once.
+        if (slow == null || everything || slowReads < 2 || atSeconds - slow.atSeconds() >= SLOW_SECONDS) {
+            slow = new HostReading.Slow(
+                    atSeconds,
+                    reader.expected("proc/diskstats", DiskStats::parse),
+                    readNetworks(),
+                    readWorkingSet(),
+                    reader.optional("proc/spl/kstat/zfs/arcstats", ArcStats::reclaimableBytes),
+                    readFilesystem());
+            slowReads = Math.min(2, slowReads + 1);
+        }
+        warnings.addAll(reader.problems());
+        if (filesystemProblem != null) {
+            warnings.add(filesystemProblem);
+        }
+        return new HostReading(atSeconds, cpu, cores, load, memory, stalls, slow);
+    }
+
+    /** cpuinfo gives the present clock, which is the top one only where the kernel does not scale it. */
+    private Map<Integer, HostReading.Core> readCores(Set<Integer> online) {
+        Map<Integer, HostReading.Core> listed =
+                Objects.requireNonNullElse(reader.expected("proc/cpuinfo", CpuInfo::parse), Map.of());
+        var found = new TreeMap<Integer, HostReading.Core>();
+        for (int number : online.isEmpty() ? listed.keySet() : online) {
+            HostReading.Core core = listed.getOrDefault(number, new HostReading.Core(null, null));
+            Long kilohertz =
+                    reader.optional("sys/devices/system/cpu/cpu" + number + "/cpufreq/cpuinfo_max_freq", Text::number);
+            found.put(
+                    number,
+                    kilohertz == null || kilohertz == 0
+                            ? core
+                            : new HostReading.Core(core.model(), kilohertz / KILOHERTZ_PER_MEGAHERTZ));
+        }
+        return found;
+    }
+
+    private @Nullable Map<String, HostReading.Network> readNetworks() {
+        // proc/net is a link to the reader's own network. Only in a copy of the files is it a directory.
+        boolean copy = files.isDirectory("proc/net") && !files.exists("proc/1/net/dev");
+        Map<String, HostReading.Network> all = reader.expected(copy ? "proc/net/dev" : "proc/1/net/dev", NetDev::parse);
+        if (all == null) {
+            return null;
+        }
+        var present = new HashMap<String, Link>();
+        all.keySet()
+                .forEach(name -> present.put(name, Objects.requireNonNullElseGet(links.get(name), () -> link(name))));
+        links = present;
+        // A node that is itself a container has no device, and then names must do.
+        boolean anyPhysical = present.values().stream().anyMatch(Link::physical);
+        var counted = new TreeMap<>(all);
+        present.forEach((name, link) -> {
+            if (anyPhysical ? !link.physical() : link.virtualByName()) {
+                counted.remove(name);
+            }
+        });
+        return counted;
+    }
+
+    /** An accelerated card's traffic is counted again by the synthetic device that is its master. */
+    private Link link(String name) {
+        String directory = "sys/class/net/" + name;
+        boolean physical = !name.contains("/")
+                && files.exists(directory + "/device")
+                && !files.exists(directory + "/master/device");
+        return new Link(physical, NetDev.isVirtualByName(name));
+    }
+
+    /** As the kubelet counts it. The true root of v2 has no memory.current, but a node in a container has. */
+    private @Nullable Long readWorkingSet() {
+        boolean v1 = layout.memory() != null;
+        String mount = v1 ? layout.memory() : layout.unified();
+        CgroupReading.Memory stat = mount == null
+                ? null
+                : reader.optional(mount + "/memory.stat", v1 ? CgroupFiles::memoryV1 : CgroupFiles::memoryV2);
+        if (stat == null || stat.inactiveFileBytes() == null) {
+            return null;
+        }
+        Long usage = reader.optional(mount + (v1 ? "/memory.usage_in_bytes" : "/memory.current"), Text::number);
+        if (usage == null && stat.rssBytes() != null && stat.cacheBytes() != null) {
+            usage = stat.rssBytes() + stat.cacheBytes();
+        }
+        return usage == null ? null : Math.max(0, usage - stat.inactiveFileBytes());
+    }
+
+    private HostStats.@Nullable Filesystem readFilesystem() {
+        if (filesystemDirectory == null) {
+            return null;
+        }
+        File directory = filesystemDirectory.toFile();
+        long total = directory.getTotalSpace();
+        filesystemProblem = total == 0 ? "the filesystem of " + directory + " cannot be measured" : null;
+        return total == 0 ? null : new HostStats.Filesystem(total, total - directory.getFreeSpace());
+    }
+}
