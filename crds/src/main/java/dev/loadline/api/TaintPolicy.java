@@ -3,6 +3,7 @@ package dev.loadline.api;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
@@ -31,7 +32,9 @@ public class TaintPolicy {
     @JsonPropertyDescription("The most nodes to taint: a number, or a percentage (rounded up) of the policy's "
             + "Ready, uncordoned nodes. The last node is never taken.")
     @Default("\"25%\"")
-    public @Nullable IntOrString maxNodes;
+    // Text in Java, since IntOrString throws on a large number and would stop the watch of all policies.
+    @SchemaFrom(type = IntOrString.class)
+    public @Nullable String maxNodes;
 
     @JsonPropertyDescription("A node label. If set, maxNodes applies to each of its values apart.")
     @Size(max = 317)

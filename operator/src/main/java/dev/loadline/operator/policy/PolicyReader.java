@@ -171,7 +171,7 @@ public final class PolicyReader {
         }
         String max = taint.maxNodes == null
                 ? MAX_TAINTED_PERCENT + "%"
-                : String.valueOf(taint.maxNodes.getValue()).replace(" ", "");
+                : taint.maxNodes.replace(" ", "");
         if (!max.matches("[0-9]{1,6}|(100|[0-9]{1,2})%")) {
             problems.add("taint.maxNodes (%s) must be a whole number or a percentage such as 25%%; using 25%%"
                     .formatted(max));
