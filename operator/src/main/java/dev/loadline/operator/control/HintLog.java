@@ -1,0 +1,83 @@
+package dev.loadline.operator.control;
+
+import dev.loadline.operator.model.Decision;
+import dev.loadline.operator.model.PodHint;
+import dev.loadline.operator.model.PodView;
+import dev.loadline.operator.place.Placer;
+import dev.loadline.operator.state.Decisions;
+import dev.loadline.operator.state.Leadership;
+import dev.loadline.operator.state.Placement;
+import dev.loadline.operator.state.PlacementFeeds;
+import dev.loadline.operator.state.Pods;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Records hints and what came of them. It goes by the pods' annotations, so it is the same on every replica. */
+@Startup
+@Singleton
+class HintLog {
+    /** At a start, older pods are not news. */
+    private static final Duration RECENT = Duration.ofHours(1);
+
+    private final Decisions decisions;
+    private final Leadership leadership;
+    private final Clock clock;
+    private final Counter onFirst;
+    private final Counter onNamed;
+    private final Counter elsewhere;
+
+    HintLog(
+            PlacementFeeds feeds,
+            Placement placement,
+            Pods pods,
+            Decisions decisions,
+            Leadership leadership,
+            Clock clock,
+            MeterRegistry meters) {
+        this.decisions = decisions;
+        this.leadership = leadership;
+        this.clock = clock;
+        onFirst = landings(meters, "first");
+        onNamed = landings(meters, "named");
+        elsewhere = landings(meters, "other");
+        Gauge.builder("loadline.placement.workloads", placement.placer(), Placer::knownWorkloads)
+                .description("Workloads whose use has been learned")
+                .register(meters);
+        feeds.whenFollowing(() -> pods.listen(this::changed));
+    }
+
+    private void changed(@Nullable PodView before, @Nullable PodView after) {
+        PodHint hint = after == null ? null : after.hint();
+        if (after == null || hint == null) {
+            return;
+        }
+        Instant now = clock.instant();
+        Instant at = before == null && after.createdAt().isBefore(now.minusSeconds(2)) ? after.createdAt() : now;
+        if ((before == null || !hint.equals(before.hint())) && at.isAfter(now.minus(RECENT))) {
+            String node = hint.nodes().isEmpty() ? null : hint.nodes().get(0);
+            String subject = after.namespace() + "/" + after.name();
+            decisions.add(new Decision(
+                    at, Decision.Kind.HINT, node, subject, hint.reason(), node != null && !hint.applied()));
+        }
+        boolean justBound = before != null && before.nodeName() == null && after.nodeName() != null;
+        // The leader alone counts, so that a sum over the replicas is right.
+        if (justBound && hint.applied() && leadership.isLeader()) {
+            int place = hint.nodes().indexOf(after.nodeName());
+            (place < 0 ? elsewhere : place == 0 ? onFirst : onNamed).increment();
+        }
+    }
+
+    private static Counter landings(MeterRegistry meters, String node) {
+        return Counter.builder("loadline.hint.landings")
+                .description("Steered pods, by whether they were bound to their first node, another named one, or none")
+                .tag("node", node)
+                .register(meters);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.loadline.operator.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a pod must and would like to run, without the terms that Loadline added.
+ *
+ * @param requiredNodes a node must match one of these, if there are any
+ * @param unjudgeable names a constraint that Loadline cannot evaluate, if the pod has one
+ */
+public record PodConstraints(
+        Map<String, String> nodeSelector,
+        List<NodeTerm> requiredNodes,
+        List<NodePreference> preferredNodes,
+        List<PodToleration> tolerations,
+        List<PodTerm> podTerms,
+        List<SpreadRule> spread,
+        @Nullable String unjudgeable) {
+
+    public static PodConstraints unjudgeable(String what) {
+        return new PodConstraints(Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), what);
+    }
+
+    /** By node selector and required node affinity. */
+    public boolean selects(NodeView node) {
+        for (var label : nodeSelector.entrySet()) {
+            if (!label.getValue().equals(node.labels().get(label.getKey()))) {
+                return false;
+            }
+        }
+        return NodeTerm.allow(requiredNodes, node);
+    }
+
+    /** How many of the node's taints with this effect the pod does not tolerate. */
+    public int untolerated(NodeView node, String effect) {
+        int count = 0;
+        for (NodeTaint taint : node.taints()) {
+            if (taint.effect().equals(effect) && !tolerates(taint)) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /** The first taint that keeps the pod off the node. */
+    public @Nullable NodeTaint barringTaint(NodeView node) {
+        for (NodeTaint taint : node.taints()) {
+            if (!taint.effect().equals("PreferNoSchedule") && !tolerates(taint)) {
+                return taint;
+            }
+        }
+        return null;
+    }
+
+    private boolean tolerates(NodeTaint taint) {
+        for (PodToleration toleration : tolerations) {
+            if (toleration.tolerates(taint)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,10 @@
+package dev.loadline.operator.model;
+
+import java.util.List;
+
+/**
+ * What Loadline keeps of a StorageClass.
+ *
+ * @param followsPod whether it makes each volume where the first pod to use it is scheduled
+ */
+public record StorageClassView(String name, boolean isDefault, boolean followsPod, List<NodeTerm> allowedNodes) {}

@@ -1,0 +1,32 @@
+package dev.loadline.operator.place;
+
+import java.time.Instant;
+
+/**
+ * A node's load now, and what is still to come.
+ *
+ * @param measured by its stats, or by its requests if it has no fresh ones
+ * @param learned to come from pods whose workload has been measured elsewhere
+ * @param claimed to come from pods that only say so, or for which there is only a guess
+ * @param newPods how many pods are not yet bound, or are warming up
+ * @param requested by the pods that are bound
+ * @param requestedSoon by the pods that are not yet bound
+ */
+record Outlook(
+        Use size,
+        Use measured,
+        Use learned,
+        Claims claimed,
+        int newPods,
+        Use requested,
+        Claims requestedSoon,
+        Instant validUntil) {
+
+    Use toCome(String namespace) {
+        return learned.plus(claimed.seenFrom(namespace));
+    }
+
+    Use requestedFor(String namespace) {
+        return requested.plus(requestedSoon.seenFrom(namespace));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.loadline.operator.webhook;
+
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.SSLOptions;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import java.net.HttpURLConnection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Serves {@code POST /mutate} on a port of its own, and changes certificate without dropping a connection. */
+final class HttpsEndpoint {
+    static final int MAX_REVIEW_BYTES = 3 << 20;
+
+    /** Longer than the API server keeps an idle connection, so that it is never the one to find it closed. */
+    private static final int IDLE_SECONDS = 180;
+
+    private final Vertx vertx;
+    private final Admission admission;
+    private final String host;
+    private final int port;
+    private volatile @Nullable HttpServer server;
+    private @Nullable ServingCertificate served;
+
+    HttpsEndpoint(Vertx vertx, Admission admission, String host, int port) {
+        this.vertx = vertx;
+        this.admission = admission;
+        this.host = host;
+        this.port = port;
+    }
+
+    /** Starts listening if it has not yet. Blocks, so not for an event loop. */
+    void serve(ServingCertificate certificate) {
+        if (certificate.equals(served)) {
+            return;
+        }
+        var keys = new PemKeyCertOptions()
+                .setCertValue(Buffer.buffer(certificate.certificatePem()))
+                .setKeyValue(Buffer.buffer(certificate.keyPem()));
+        if (server == null) {
+            var options = new HttpServerOptions()
+                    .setSsl(true)
+                    .setKeyCertOptions(keys)
+                    .setHandle100ContinueAutomatically(false)
+                    .setIdleTimeout(IDLE_SECONDS);
+            server = await(
+                    vertx.createHttpServer(options).requestHandler(routes()).listen(port, host));
+        } else {
+            await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(keys)));
+        }
+        served = certificate;
+    }
+
+    /** The port that it listens on, once it does. */
+    Optional<Integer> port() {
+        return Optional.ofNullable(server).map(HttpServer::actualPort);
+    }
+
+    private Router routes() {
+        Router router = Router.router(vertx);
+        router.post("/mutate")
+                .handler(BodyHandler.create(false).setBodyLimit(MAX_REVIEW_BYTES))
+                .blockingHandler(this::review, false);
+        router.errorHandler(HttpURLConnection.HTTP_ENTITY_TOO_LARGE, context -> {
+            admission.count("too-large");
+            context.response()
+                    .setStatusCode(HttpURLConnection.HTTP_ENTITY_TOO_LARGE)
+                    .end("A review may be at most 3 MiB\n");
+        });
+        return router;
+    }
+
+    private void review(RoutingContext context) {
+        Buffer body = context.body().buffer();
+        byte[] answer = admission.review(body == null ? new byte[0] : body.getBytes());
+        context.response().putHeader("Content-Type", "application/json").end(Buffer.buffer(answer));
+    }
+
+    private static <T> T await(Future<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.loadline.operator.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loadline.operator.place.Scene;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.vertx.core.Vertx;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HttpsEndpointTest {
+    private final Vertx vertx = Vertx.vertx();
+    private final ServingCertificate first = issue();
+    private final HttpsEndpoint endpoint = new HttpsEndpoint(vertx, new Reviews(new Scene()).admission, "127.0.0.1", 0);
+
+    @AfterEach
+    void stop() {
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+    }
+
+    @Test
+    void aReviewOverThreeMebibytesIsTurnedAwayBeforeItsBodyIsSent() throws Exception {
+        endpoint.serve(first);
+
+        assertThat(post(first, (3 << 20) + 1, "")).contains("413");
+        assertThat(post(first, 3 << 20, " ".repeat(3 << 20))).contains("200");
+    }
+
+    @Test
+    void followsTheFilesThatCertManagerRenews(@TempDir Path dir) throws Exception {
+        ServingCertificate second = issue();
+        for (ServingCertificate certificate : List.of(first, second)) {
+            Files.writeString(dir.resolve("tls.crt"), certificate.certificatePem());
+            Files.writeString(dir.resolve("tls.key"), certificate.keyPem());
+            endpoint.serve(CertificateSource.mountedAt(dir).current());
+
+            assertThat(post(certificate, 2, "{}")).contains("200");
+        }
+        assertThatThrownBy(() -> post(first, 2, "{}")).isInstanceOf(SSLHandshakeException.class);
+    }
+
+    /** Returns the status line. */
+    private String post(ServingCertificate trusted, int length, String body) throws Exception {
+        var tls = SSLContext.getInstance("TLS");
+        tls.init(null, SSLUtils.trustManagers(trusted.certificatePem(), null, false, null, null), null);
+        try (Socket socket =
+                tls.getSocketFactory().createSocket("127.0.0.1", endpoint.port().orElseThrow())) {
+            socket.setSoTimeout(60_000);
+            String head =
+                    "POST /mutate?timeout=2s HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + length + "\r\n\r\n";
+            socket.getOutputStream().write((head + body).getBytes(UTF_8));
+            return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
+        }
+    }
+
+    private static ServingCertificate issue() {
+        return ServingCertificate.issue(List.of("127.0.0.1"), Instant.now(), Duration.ofDays(1));
+    }
+}
