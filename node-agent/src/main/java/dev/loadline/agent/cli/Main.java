@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             SnapshotCommand.class,
             CaptureCommand.class,
             ReplayCommand.class,
+            MonitorCommand.class,
         })
 public final class Main {
     @Option(

@@ -25,7 +25,7 @@ final class NumberText {
         if (NOT_FINITE.matcher(bare).matches()) {
             throw notFinite(what);
         }
-        throw new MonitorException(what + " is not a single number; pick one out with extract");
+        throw new MonitorException(what + " is not a single number; check what the source prints, and extract");
     }
 
     static double finite(double number, String what) throws MonitorException {

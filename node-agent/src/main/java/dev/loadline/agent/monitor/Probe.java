@@ -57,7 +57,9 @@ final class Probe {
             steps.extracted(value);
         }
         if (formula != null) {
-            Map<String, Double> figures = new HashMap<>(hostFigures);
+            Map<String, Double> figures = new HashMap<>();
+            // In an expression, the hyphen of a device such as dm-0 would be a minus.
+            hostFigures.forEach((name, figure) -> figures.put(name.replace('-', '_'), figure));
             figures.put(Formula.VALUE, value);
             value = formula.evaluate(figures);
             steps.evaluated(value);

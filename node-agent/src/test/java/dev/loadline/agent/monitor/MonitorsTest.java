@@ -109,6 +109,14 @@ class MonitorsTest {
     }
 
     @Test
+    void anUnderscoreStandsForTheHyphenInADevicesName() throws IOException {
+        figures.put("host.disks.dm-0.busyPercent", 30.0);
+        configure("expression: host.disks.dm_0.busyPercent");
+
+        assertThat(readAt(0, "")).isEqualTo(value(30.0));
+    }
+
+    @Test
     void anExpressionWaitsForTheFirstHostFigures() throws IOException {
         figures.clear();
         configure("expression: host.cpu.cores * 2");
