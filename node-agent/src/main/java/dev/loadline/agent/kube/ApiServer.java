@@ -91,8 +91,8 @@ public final class ApiServer implements AutoCloseable {
     /** Over a WebSocket, as Fabric8's own watches are. */
     Events watch(String path) throws IOException {
         var events = new Events();
-        await(http.newWebSocketBuilder()
-                .uri(URI.create(baseUrl + path))
+        // The API server refuses a WebSocket that names no origin.
+await(http.newWebSocketBuilder().uri(URI.create(baseUrl + path)).header("Origin", baseUrl)
                 .connectTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .buildAsync(events));
         return events;

@@ -1,5 +1,8 @@
 package dev.loadline.agent.source;
 
+import java.util.Objects;
+import dev.loadline.agent.parse.Text;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
@@ -23,8 +26,8 @@ public final class HostFiles implements KernelFiles {
     /** The JDK reads up to this much through the stack, and more through malloc. */
     private static final int CHUNK_BYTES = 8192;
 
-    /** Leaves descriptors for everything else under a limit of 4,096; files past it are opened for each read. */
-    private static final int MAX_KEPT = 3500;
+    /** Half of this process's descriptors. Files past that are opened for each read. */
+ private static final long MAX_KEPT = descriptorLimit() / 2;
 
     private final File root;
     private final byte[] buffer = new byte[CHUNK_BYTES];
@@ -84,7 +87,10 @@ public final class HostFiles implements KernelFiles {
         return new OpenFile(path);
     }
 
-    private static boolean isKernels(Path sys) {
+    private static long descriptorLimit() {
+ try { return Objects.requireNonNullElse(Text.after(Files.readString(Path.of("/proc/self/limits")), "Max open files"), 1024L); } catch (IOException e) { return 1024; } }
+
+ private static boolean isKernels(Path sys) {
         try {
             return "sysfs".equals(Files.getFileStore(sys).type());
         } catch (IOException e) {
