@@ -9,7 +9,8 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Awaitility, set up for a cluster on a busy machine: generous limits and unhurried polling. */
 public final class Wait {
-    public static final Duration PATIENCE = Duration.ofMinutes(4);
+    /** Lower it with {@code -De2e.patienceSeconds=30} to see a failure sooner. */
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("e2e.patienceSeconds", 240));
 
     private Wait() {}
 
