@@ -164,10 +164,12 @@ class NodeSync {
         if (!verdict.findings().equals(before)) {
             Change change = Change.of(before, verdict.findings());
             ObjectReference node = Events.node(state.name(), state.node().uid());
+            String message =
+                    "Load is %s: %s".formatted(verdict.findings().load().label(), verdict.message());
             if (change.warning()) {
-                events.warning(node, change.eventReason(), verdict.message());
+                events.warning(node, change.eventReason(), message);
             } else {
-                events.normal(node, change.eventReason(), verdict.message());
+                events.normal(node, change.eventReason(), message);
             }
         }
     }

@@ -169,9 +169,7 @@ public final class PolicyReader {
             problems.add("taint.effect (%s) must be PreferNoSchedule or NoSchedule; using PreferNoSchedule"
                     .formatted(wanted));
         }
-        String max = taint.maxNodes == null
-                ? MAX_TAINTED_PERCENT + "%"
-                : taint.maxNodes.replace(" ", "");
+        String max = taint.maxNodes == null ? MAX_TAINTED_PERCENT + "%" : taint.maxNodes.replace(" ", "");
         if (!max.matches("[0-9]{1,6}|(100|[0-9]{1,2})%")) {
             problems.add("taint.maxNodes (%s) must be a whole number or a percentage such as 25%%; using 25%%"
                     .formatted(max));

@@ -52,7 +52,7 @@ class PolicyReaderTest {
                 "taint: {effect: NoExecute}               | taint.effect (NoExecute) must be",
                 "taint: {maxNodes: 150%}                  | taint.maxNodes (150%) must be",
                 "taint: {maxNodes: -1}                    | taint.maxNodes (-1) must be",
-"taint: {maxNodes: 9999999999}            | taint.maxNodes (9999999999) must be",
+                "taint: {maxNodes: 9999999999}            | taint.maxNodes (9999999999) must be",
                 "guards: {swap: {action: Kill}}           | guards.swap.action (Kill) must be",
                 "guards: {memory: {quantum: 1GB}}         | guards.memory.quantum (1GB) must be",
                 "guards: {swap: {reserve: 512m}}          | guards.swap.reserve (512m) must be"
