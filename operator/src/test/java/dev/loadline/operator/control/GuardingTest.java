@@ -1,0 +1,260 @@
+package dev.loadline.operator.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.operator.guard.Suspect;
+import dev.loadline.operator.model.Permissions;
+import dev.loadline.operator.model.StatsView;
+import dev.loadline.operator.state.Cluster;
+import dev.loadline.operator.state.Decisions;
+import dev.loadline.operator.state.Pods;
+import dev.loadline.operator.write.Events;
+import dev.loadline.operator.write.EvictionStore;
+import dev.loadline.operator.write.Evictions;
+import dev.loadline.operator.write.Evictions.Result;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The order of the steps of an eviction, and what happens when one fails. No request is sent. */
+class GuardingTest {
+    private final Clock clock = Clock.fixed(Instant.parse("2026-01-05T10:00:00Z"), ZoneOffset.UTC);
+    private final Permissions permissions = new Permissions(false, true, false);
+    private final KubernetesClient client = new KubernetesClientBuilder()
+            .withConfig(new ConfigBuilder(Config.empty())
+                    .withMasterUrl("http://127.0.0.1:1")
+                    .build())
+            .build();
+    private final Cluster cluster = new Cluster(permissions, clock);
+    private final Pods pods = new Pods();
+    private final Decisions decisions = new Decisions();
+    private final MeterRegistry metrics = new SimpleMeterRegistry();
+    private final List<String> calls = new ArrayList<>();
+    private final List<String> events = new ArrayList<>();
+
+    private Result rehearsal = Result.EVICTED;
+    private Result answer = Result.EVICTED;
+    private int storeStatus = 200;
+    private boolean leader = true;
+    private Guarding guarding;
+
+    @BeforeEach
+    void twoPodsInBreachOnOneNode() {
+        cluster.putPolicy(parse("p", "spec: {guards: {memory: {action: Evict}}}", GenericKubernetesResource.class));
+        cluster.putNode(parse("a", "", Node.class));
+        cluster.putStats(stats(""));
+        pods.put(pod("worst"));
+        pods.put(pod("next"));
+        var reports = new GuardReports(new RecordedEvents(), decisions, metrics, clock);
+        guarding =
+                new Guarding(cluster, pods, permissions, new RecordedEvictions(), new RecordedStore(), reports, clock);
+    }
+
+    @AfterEach
+    void close() {
+        client.close();
+    }
+
+    @Test
+    void rehearsesStoresAndEvictsAndSaysEachThingOnce() {
+        passTwice();
+
+        assertThat(calls).containsExactly("rehearse worst", "store worst", "evict worst");
+        assertThat(events)
+                .containsExactlyInAnyOrder("worst ExceededShareSize", "next ExceededShareSize", "worst Evicted");
+        assertThat(metrics.counter("loadline.guard.breaches", "reason", "ExceededShareSize")
+                        .count())
+                .isEqualTo(2);
+        assertThat(metrics.get("loadline.guard.pods.in.breach").gauge().value()).isEqualTo(2);
+        assertThat(decisions.recent()).hasSize(3);
+    }
+
+    @Test
+    void aRefusalIsNotStoredAndNotAskedAgainAtOnce() {
+        rehearsal = Result.BLOCKED;
+
+        passTwice();
+
+        assertThat(calls).containsExactly("rehearse worst", "rehearse next");
+        assertThat(events).contains("worst EvictionWithheld");
+    }
+
+    @Test
+    void anEvictionWhoseAnswerIsLostUsesUpTheNodesTurn() {
+        answer = Result.FAILED;
+
+        passTwice();
+
+        assertThat(calls).containsExactly("rehearse worst", "store worst", "evict worst");
+        assertThat(events).doesNotContain("worst Evicted");
+    }
+
+    @Test
+    void nobodyIsEvictedUnlessItCouldBeStored() {
+        storeStatus = 500;
+
+        passTwice();
+
+        assertThat(calls).containsExactly("rehearse worst", "store worst", "rehearse next", "store next");
+    }
+
+    @Test
+    void afterAConflictTheWorstIsStillFirst() {
+        storeStatus = 409;
+        passTwice();
+        assertThat(calls).containsOnly("rehearse worst", "store worst");
+
+        storeStatus = 200;
+        passTwice();
+        assertThat(calls).endsWith("evict worst");
+    }
+
+    @Test
+    void aLeaderThatLosesItsLeaseDuringTheRehearsalStops() {
+        guarding.pass(calls::isEmpty);
+
+        assertThat(calls).containsExactly("rehearse worst");
+    }
+
+    @Test
+    void aStandbyListsDecisionsWritesNothingAndKeepsToThemWhenItLeads() {
+        leader = false;
+        passTwice();
+        cluster.putStats(stats(
+                "evictions: [{namespace: shop, pod: gone, workload: Job/x, at: '2026-01-05T09:59:00Z', strikes: 1}]"));
+        passTwice();
+
+        assertThat(events).isEmpty();
+        assertThat(decisions.recent())
+                .extracting(decision -> decision.kind() + " " + decision.subject())
+                .containsExactlyInAnyOrder("BREACH shop/worst", "BREACH shop/next", "EVICTION shop/gone");
+
+        leader = true;
+        passTwice();
+        assertThat(events).hasSize(2);
+        assertThat(calls).isEmpty();
+    }
+
+    @Test
+    void aPodThatIsBeingDeletedOrHasFinishedIsPassedOver() {
+        pods.put(pod("worst")
+                .edit()
+                .editMetadata()
+                .withDeletionTimestamp("2026-01-05T10:00:00Z")
+                .endMetadata()
+                .build());
+        pods.put(pod("next")
+                .edit()
+                .withNewStatus()
+                .withPhase("Failed")
+                .endStatus()
+                .build());
+
+        passTwice();
+
+        assertThat(calls).isEmpty();
+    }
+
+    private void passTwice() {
+        guarding.pass(() -> leader);
+        guarding.pass(() -> leader);
+    }
+
+    private GenericKubernetesResource stats(String more) {
+        return parse("a", """
+                status:
+                  sampledAt: "2026-01-05T10:00:00Z"
+                  cpu: {cores: 8, percent: 10}
+                  memory: {total: 32Gi, percent: 10}
+                  breaches:
+                  - {namespace: shop, pod: next, uid: next, reason: ExceededShareSize, used: 2Gi, allowed: 1Gi}
+                  - {namespace: shop, pod: worst, uid: worst, reason: ExceededShareSize, used: 3Gi, allowed: 1Gi}
+                  %s
+                """.formatted(more), GenericKubernetesResource.class);
+    }
+
+    private Pod pod(String name) {
+        return parse(name, "spec: {nodeName: a}", Pod.class)
+                .edit()
+                .editMetadata()
+                .withNamespace("shop")
+                .withCreationTimestamp("2026-01-05T08:00:00Z")
+                .addNewOwnerReference()
+                .withKind("StatefulSet")
+                .withName(name)
+                .withController(true)
+                .endOwnerReference()
+                .endMetadata()
+                .build();
+    }
+
+    private <T> T parse(String name, String body, Class<T> type) {
+        String metadata = "metadata: {name: %s, uid: %s, resourceVersion: '1'}\n".formatted(name, name);
+        return client.getKubernetesSerialization().unmarshal(metadata + body, type);
+    }
+
+    private final class RecordedEvictions extends Evictions {
+        RecordedEvictions() {
+            super(client);
+        }
+
+        @Override
+        public Reply rehearse(Suspect pod) {
+            calls.add("rehearse " + pod.name());
+            return new Reply(rehearsal, "");
+        }
+
+        @Override
+        public Reply evict(Suspect pod) {
+            calls.add("evict " + pod.name());
+            return new Reply(answer, "");
+        }
+    }
+
+    private final class RecordedStore extends EvictionStore {
+        RecordedStore() {
+            super(client);
+        }
+
+        @Override
+        public GenericKubernetesResource store(StatsView stats, List<StatsView.Eviction> evictions) {
+            calls.add("store " + evictions.get(0).pod());
+            if (storeStatus != 200) {
+                throw new KubernetesClientException("refused", storeStatus, null);
+            }
+            return stats("");
+        }
+    }
+
+    private final class RecordedEvents extends Events {
+        RecordedEvents() {
+            super(client, clock, metrics);
+        }
+
+        @Override
+        public void warning(ObjectReference about, String reason, String message) {
+            events.add(about.getName() + " " + reason);
+        }
+
+        @Override
+        public void warningOnce(ObjectReference about, String occasion, String reason, String message) {
+            warning(about, reason, message);
+        }
+    }
+}

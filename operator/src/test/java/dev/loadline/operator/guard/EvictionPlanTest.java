@@ -1,0 +1,245 @@
+package dev.loadline.operator.guard;
+
+import static dev.loadline.operator.guard.Scene.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.operator.model.StatsView.Eviction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class EvictionPlanTest {
+    private final List<Offence> offences = new ArrayList<>();
+    private final Refusals refusals = new Refusals();
+    private EvictionLog log = new EvictionLog();
+    private Instant now = START;
+
+    @Test
+    void theWorstIsTheOneMostBytesOverItsShare() {
+        add("tenfold", "a", scene -> scene.breach = "reason: ExceededShareSize, used: 100Mi, allowed: 10Mi");
+        add("largest", "b", scene -> scene.breach = "reason: ExceededShareSize, used: 20500Mi, allowed: 20000Mi");
+        add("worst", "c", scene -> scene.breach = "reason: ExceededShareSize, used: 3Gi, allowed: 2Gi");
+        add(
+                "thrashing",
+                "d",
+                scene -> scene.breach =
+                        "reason: ExceededSwapThreshold, used: 950Mi, allowed: 1Gi, majorFaultsPerSecond: 9");
+
+        assertThat(evictAll()).containsExactly("worst", "thrashing", "largest", "tenfold");
+    }
+
+    @Test
+    void neitherAReportedNorAnExemptPodHoldsUpTheNext() {
+        add("1-reported", "a", scene -> scene.policy = "guards: {memory: {action: Report}}");
+        add("2-exempt", "a", scene -> scene.mirror = true);
+        add("3-plain", "a");
+
+        assertThat(plan().spared())
+                .singleElement()
+                .extracting(EvictionPlan.Spared::why)
+                .isEqualTo("it is a static pod");
+        assertThat(evictAll()).containsExactly("3-plain");
+    }
+
+    @Test
+    void nobodyGoesWhileEvictionIsNotAllowed() {
+        add("one", "a");
+
+        assertThat(EvictionPlan.of(offences, false, log, refusals, now).next()).isNull();
+    }
+
+    @Test
+    void oneANodeInFiveMinutes() {
+        add("a1", "a");
+        add("a2", "a");
+        add("b1", "b");
+
+        assertThat(evictAll()).containsExactly("a1", "b1");
+        assertThat(evictAllAfter(299)).isEmpty();
+        assertThat(evictAllAfter(1)).containsExactly("a2");
+    }
+
+    @Test
+    void fiveInAnyMinuteInTheCluster() {
+        add("p0", "n0");
+        assertThat(evictAll()).hasSize(1);
+        for (int i = 1; i < 12; i++) {
+            add("p" + i, "n" + i);
+        }
+
+        assertThat(evictAllAfter(30)).hasSize(4);
+        assertThat(evictAllAfter(29)).isEmpty();
+        assertThat(evictAllAfter(1)).hasSize(1);
+        assertThat(evictAllAfter(30)).hasSize(4);
+    }
+
+    @Test
+    void aWorkloadWhoseReplacementsKeepBreachingWaitsTwiceAsLongEachTime() {
+        add("first", "a");
+        evictAll();
+
+        for (int minutes : new int[] {15, 30, 60, 120, 240, 480, 480}) {
+            add("replacement", "n" + now.getEpochSecond(), scene -> scene.createdAt = now);
+
+            assertThat(evictAllAfter(minutes * 60 - 1)).isEmpty();
+            assertThat(plan().spared().get(0).why()).contains("Deployment/web", "backed off for " + minutes + "m");
+            assertThat(evictAllAfter(1)).containsExactly("replacement");
+        }
+    }
+
+    @Test
+    void aReplacementMadeInTheSecondOfTheEvictionCounts() {
+        now = START.plusMillis(700);
+        add("first", "a");
+        evictAll();
+        add("replacement", "b", scene -> scene.createdAt = START);
+
+        assertThat(evictAll()).isEmpty();
+    }
+
+    @Test
+    void theBackOffCoversOlderReplicasButNoOtherWorkload() {
+        add("first", "a");
+        evictAll();
+        add("replacement", "b", scene -> scene.createdAt = now);
+        add("older", "c");
+        add("other-name", "d", scene -> scene.workload = "Deployment/api");
+        add("other-namespace", "e", scene -> {
+            scene.namespace = "test";
+            scene.createdAt = now;
+        });
+
+        assertThat(evictAll()).containsExactly("other-name", "other-namespace");
+    }
+
+    @Test
+    void evictingOlderReplicasDoesNotLengthenTheBackOff() {
+        add("one", "a");
+        add("two", "b");
+        add("three", "c");
+        assertThat(evictAll()).hasSize(3);
+        add("replacement", "d", scene -> scene.createdAt = now);
+
+        assertThat(evictAllAfter(15 * 60)).containsExactly("replacement");
+    }
+
+    @Test
+    void evictingAnOlderReplicaDoesNotWipeTheSlate() {
+        log.add("a", new Eviction("shop", "old", "Deployment/web", START, 3), now);
+        add("older", "b");
+
+        assertThat(plan().next().entry().strikes()).isEqualTo(3);
+    }
+
+    @Test
+    void aQuietDayWipesTheSlate() {
+        log.add("a", new Eviction("shop", "old", "Deployment/web", START, 6), now);
+        add("later", "b", scene -> scene.createdAt = START.plusSeconds(5));
+
+        now = START.plus(Duration.ofHours(23));
+        log.forgetOld(now);
+        assertThat(plan().next().entry().strikes()).isEqualTo(7);
+
+        now = START.plus(Duration.ofHours(24));
+        log.forgetOld(now);
+        assertThat(plan().next().entry().strikes()).isEqualTo(1);
+    }
+
+    @Test
+    void aNewLeaderKeepsToTheLimitsFromWhatWasStored() {
+        add("first", "a");
+        List<Eviction> stored = log.toStore("a", plan().next().entry());
+        offences.clear();
+
+        log = new EvictionLog();
+        stored.forEach(eviction -> log.add("a", eviction, now));
+        add("neighbour", "a", scene -> scene.workload = "Deployment/api");
+        add("replacement", "b", scene -> scene.createdAt = now);
+
+        assertThat(evictAllAfter(60)).isEmpty();
+    }
+
+    @Test
+    void aNodeStoresItsLatestFive() {
+        for (int i = 0; i < 6; i++) {
+            assertThat(log.add("a", entry("p" + i, START.plusSeconds(i)), now)).isTrue();
+        }
+
+        assertThat(log.add("a", entry("p0", START), now)).isFalse();
+        assertThat(log.toStore("a", entry("next", START.plusSeconds(9))))
+                .extracting(Eviction::pod)
+                .containsExactly("next", "p5", "p4", "p3", "p2");
+    }
+
+    @Test
+    void anEntryFromTheFarFutureHoldsNothingUp() {
+        log.add("a", entry("odd", START.plus(Duration.ofDays(400))), now);
+        add("one", "a");
+
+        assertThat(evictAll()).containsExactly("one");
+    }
+
+    @Test
+    void aRefusedPodGivesWayAndIsTriedEverMoreSlowly() {
+        add("1-refused", "a");
+        add("2-next", "a");
+
+        for (int seconds : new int[] {15, 30, 60, 120, 240, 300, 300}) {
+            refusals.add("1-refused", now);
+            now = now.plusSeconds(seconds - 1);
+            assertThat(plan().next().entry().pod()).isEqualTo("2-next");
+            now = now.plusSeconds(1);
+            assertThat(plan().next().entry().pod()).isEqualTo("1-refused");
+        }
+    }
+
+    @Test
+    void refusalsEndWithTheBreach() {
+        refusals.add("ended", now);
+        refusals.add("lasting", now);
+
+        refusals.keepOnly(Set.of("lasting"));
+
+        assertThat(refusals.waits("ended", now)).isFalse();
+        assertThat(refusals.waits("lasting", now)).isTrue();
+    }
+
+    private static Eviction entry(String pod, Instant at) {
+        return new Eviction("shop", pod, "Deployment/web", at, 1);
+    }
+
+    private void add(String pod, String node) {
+        add(pod, node, scene -> {});
+    }
+
+    private void add(String pod, String node, Consumer<Scene> change) {
+        Scene scene = new Scene();
+        scene.name = pod;
+        scene.node = node;
+        change.accept(scene);
+        offences.add(scene.offence());
+    }
+
+    private EvictionPlan plan() {
+        return EvictionPlan.of(offences, true, log, refusals, now);
+    }
+
+    private List<String> evictAllAfter(long seconds) {
+        now = now.plusSeconds(seconds);
+        return evictAll();
+    }
+
+    private List<String> evictAll() {
+        List<String> evicted = new ArrayList<>();
+        for (var choice = plan().next(); choice != null; choice = plan().next()) {
+            log.add(choice.offence().node().name(), choice.entry(), now);
+            offences.remove(choice.offence());
+            evicted.add(choice.entry().pod());
+        }
+        return evicted;
+    }
+}

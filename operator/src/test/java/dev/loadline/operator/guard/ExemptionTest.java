@@ -1,0 +1,90 @@
+package dev.loadline.operator.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExemptionTest {
+    private final Scene scene = new Scene();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ReplicaSet", "ReplicationController", "StatefulSet", "Job"})
+    void aPodThatWillBeRecreatedHasNone(String kind) {
+        scene.controllerKind = kind;
+
+        assertThat(exemption()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @NullSource
+    @ValueSource(strings = {"Workflow", "Pod"})
+    void aPodThatMayNotBeRecreated(String kind) {
+        scene.controllerKind = kind;
+
+        assertThat(exemption()).contains(Exemption.NOT_RECREATED);
+    }
+
+    @Test
+    void aDaemonSetPod() {
+        scene.controllerKind = "DaemonSet";
+
+        assertThat(exemption()).contains(Exemption.DAEMON_SET);
+    }
+
+    @Test
+    void aMirrorPod() {
+        scene.mirror = true;
+
+        assertThat(exemption()).contains(Exemption.MIRROR);
+    }
+
+    @Test
+    void aSystemCriticalPodButNotTheHighestOfUsers() {
+        scene.priority = 1_000_000_000;
+        assertThat(exemption()).isEmpty();
+
+        scene.priority = 2_000_000_000;
+        assertThat(exemption()).contains(Exemption.SYSTEM_CRITICAL);
+    }
+
+    @Test
+    void eitherANamespaceOrALabelThatThePolicyNames() {
+        scene.policy =
+                "guards: {memory: {action: Evict}, exempt: {namespaces: [db], podSelector: {matchLabels: {keep: me}}}}";
+        assertThat(exemption()).isEmpty();
+
+        scene.namespace = "db";
+        assertThat(exemption()).contains(Exemption.NAMESPACE);
+
+        scene.namespace = "shop";
+        scene.labels.put("keep", "me");
+        assertThat(exemption()).contains(Exemption.LABEL);
+    }
+
+    @Test
+    void aPodOnAnIgnoredNode() {
+        scene.ignored = true;
+
+        assertThat(exemption()).contains(Exemption.IGNORED_NODE);
+    }
+
+    @Test
+    void aPodInADryRun() {
+        scene.policy += ", dryRun: true";
+
+        assertThat(exemption()).contains(Exemption.DRY_RUN);
+    }
+
+    @Test
+    void everyPodWhileEvictionIsNotAllowed() {
+        assertThat(Exemption.of(scene.offence(), false)).contains(Exemption.NOT_ALLOWED);
+    }
+
+    private Optional<Exemption> exemption() {
+        return Exemption.of(scene.offence(), true);
+    }
+}
