@@ -2,6 +2,7 @@ package dev.loadline.testbed.bench;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -90,7 +91,7 @@ public final class Report {
         }
         var rounded = Math.abs(value) >= 1000
                 ? BigDecimal.valueOf(Math.round(value))
-                : BigDecimal.valueOf(value).round(new MathContext(3));
+                : BigDecimal.valueOf(value).round(new MathContext(3)).setScale(3, RoundingMode.HALF_UP);
         var number = rounded.stripTrailingZeros().toPlainString();
         return unit.isEmpty() || unit.equals("%") ? number + unit : number + " " + unit;
     }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,32 +25,30 @@ public record Burst(KubernetesClient client, String name) {
 
     public Burst create(int count, UnaryOperator<PodBuilder> change) {
         for (int i = 0; i < count; i++) {
-            var pod = new PodBuilder()
-                    .withNewMetadata()
-                    .withName(name + "-" + i)
-                    .withNamespace("default")
-                    .addToLabels(LABEL, name)
-                    .endMetadata()
-                    .withNewSpec()
-                    .addNewContainer()
-                    .withName("main")
-                    .withImage("never-pulled")
-                    .withNewResources()
-                    .withRequests(Map.of("cpu", new Quantity("100m"), "memory", new Quantity("64Mi")))
-                    .endResources()
-                    .endContainer()
-                    .endSpec();
-            client.resource(change.apply(pod).build()).create();
+            client.resource(change.apply(pod(i)).build()).create();
         }
         return this;
     }
 
+    /** Returns once the webhook has answered a dry run in time. A JVM's first review can be too slow. */
+    public Burst awaitWebhook() {
+        var trial = client.resource(optIn(pod(0)).build()).dryRun();
+        Wait.patiently("the webhook")
+                .until(() -> trial.create().getMetadata().getAnnotations().containsKey(Keys.REASON));
+        return this;
+    }
+
+    /** In the order of their creation. */
     public List<Pod> pods() {
-        return client.pods()
+        var pods = client.pods()
                 .inNamespace("default")
                 .withLabel(LABEL, name)
                 .list()
                 .getItems();
+        return pods.stream()
+                .sorted(Comparator.comparingInt(
+                        pod -> Integer.parseInt(pod.getMetadata().getName().substring(name.length() + 1))))
+                .toList();
     }
 
     /** Waits for the scheduler to bind them all, and counts them by node. */
@@ -69,5 +68,23 @@ public record Burst(KubernetesClient client, String name) {
                 .withGracePeriod(0)
                 .delete();
         Wait.patiently("the pods of " + name + " to go").until(this::pods, List::isEmpty);
+    }
+
+    private PodBuilder pod(int index) {
+        return new PodBuilder()
+                .withNewMetadata()
+                .withName(name + "-" + index)
+                .withNamespace("default")
+                .addToLabels(LABEL, name)
+                .endMetadata()
+                .withNewSpec()
+                .addNewContainer()
+                .withName("main")
+                .withImage("never-pulled")
+                .withNewResources()
+                .withRequests(Map.of("cpu", new Quantity("100m"), "memory", new Quantity("64Mi")))
+                .endResources()
+                .endContainer()
+                .endSpec();
     }
 }

@@ -9,8 +9,9 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Awaitility, set up for a cluster on a busy machine: generous limits and unhurried polling. */
 public final class Wait {
-    /** Lower it with {@code -De2e.patienceSeconds=30} to see a failure sooner. */
-    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("e2e.patienceSeconds", 240));
+    /** {@code LOADLINE_PATIENCE=30} makes it 30 seconds, to see a failure sooner. */
+    public static final Duration PATIENCE =
+            Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("LOADLINE_PATIENCE", "240")));
 
     private Wait() {}
 
