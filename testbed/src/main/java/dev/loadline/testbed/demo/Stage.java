@@ -1,0 +1,29 @@
+package dev.loadline.testbed.demo;
+
+import dev.loadline.testbed.cluster.Access;
+import dev.loadline.testbed.release.OperatorProcess;
+import dev.loadline.testbed.sim.Simulation;
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** The cluster that the demo runs on, with Loadline's CRDs installed and nothing of Loadline running yet. */
+interface Stage extends AutoCloseable {
+
+    Access admin();
+
+    KubernetesClient client();
+
+    /** Whether pods get bound to nodes. */
+    boolean hasScheduler();
+
+    Simulation simulate();
+
+    OperatorProcess startOperator();
+
+    void startAgent(String node);
+
+    /** What {@code kubectl get noderesourcestats} shows. */
+    String statsTable();
+
+    @Override
+    void close();
+}
