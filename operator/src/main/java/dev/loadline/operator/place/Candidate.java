@@ -8,15 +8,16 @@ import org.jspecify.annotations.Nullable;
  * A node as it would be with the pod on it.
  *
  * @param added what is still to come there, this pod included
- * @param load CPU and memory as one figure, in which the fuller of the two counts most
+ * @param load CPU and memory as one figure, in which the fuller of the two counts most, with room for doubt
  */
 record Candidate(NodeAccount account, Outlook outlook, Use added, double load) {
 
-    static Candidate of(NodeAccount account, Outlook outlook, String namespace, Use expected) {
+    static Candidate of(NodeAccount account, Outlook outlook, String namespace, Use expected, Use doubt) {
         Use size = outlook.size();
         Use added = outlook.toCome(namespace).plus(expected.atMost(size));
-        double cpu = share(outlook.measured().cores() + added.cores(), size.cores());
-        double memory = share(outlook.measured().bytes() + added.bytes(), size.bytes());
+        Use feared = outlook.measured().plus(added).plus(doubt);
+        double cpu = share(feared.cores(), size.cores());
+        double memory = share(feared.bytes(), size.bytes());
         // Like the larger of the two, but still moved by the other when many nodes share a level of the first.
         double load = Math.sqrt(Math.sqrt(cpu * cpu * cpu * cpu + memory * memory * memory * memory));
         return new Candidate(account, outlook, added, load);

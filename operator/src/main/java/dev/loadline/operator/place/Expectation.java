@@ -4,8 +4,12 @@ import dev.loadline.operator.model.Amounts;
 import dev.loadline.operator.model.HintOptions;
 import org.jspecify.annotations.Nullable;
 
-/** What a pod will use, and how that is known. */
-record Expectation(Use use, Source cpuSource, Source memorySource) {
+/**
+ * What a pod will use, and how that is known.
+ *
+ * @param doubt how much more a guess may turn out to be: as much again, within the limits
+ */
+record Expectation(Use use, Use doubt, Source cpuSource, Source memorySource) {
 
     enum Source {
         ANNOTATION("as annotated"),
@@ -33,10 +37,11 @@ record Expectation(Use use, Source cpuSource, Source memorySource) {
     /** The annotation, else what was learned, else the guess; and never more than the limits. */
     static Expectation of(HintOptions options, Figures learned, Use guess, Amounts limits) {
         var annotated = new Figures(options.expectedCores(), options.expectedBytes());
-        return new Expectation(
-                annotated.orElse(learned.orElse(guess)).atMost(Use.of(limits)),
-                Source.of(annotated.cores(), learned.cores()),
-                Source.of(annotated.bytes(), learned.bytes()));
+        Use use = annotated.orElse(learned.orElse(guess)).atMost(Use.of(limits));
+        Source cpu = Source.of(annotated.cores(), learned.cores());
+        Source memory = Source.of(annotated.bytes(), learned.bytes());
+        Use guessed = new Use(cpu == Source.GUESS ? use.cores() : 0, memory == Source.GUESS ? use.bytes() : 0);
+        return new Expectation(use, guessed.atMost(Use.of(limits).beyond(use)), cpu, memory);
     }
 
     /** The part of an amount that rests on measurements of the workload. */

@@ -4,6 +4,7 @@ import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.Sample;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -80,6 +81,7 @@ final class Forecaster {
         Map<Resident, Use> measured = newcomers.isEmpty() ? Map.of() : measuredPods(account);
         Use learned = Use.NONE;
         var claimed = new Claims(size);
+        var doubts = new HashMap<WorkloadId, Use>();
         int newPods = 0;
         for (Resident resident : newcomers) {
             PodView pod = resident.pod();
@@ -90,10 +92,11 @@ final class Forecaster {
             Use learnedPart = expected.learnedPartOf(toCome);
             learned = learned.plus(learnedPart);
             claimed.add(pod.namespace(), toCome.beyond(learnedPart));
+            doubts.merge(WorkloadId.orNamespace(pod), expected.doubt().atMost(toCome), Use::plus);
             newPods += sent ? 1 : 0;
         }
         Use load = sample == null ? requested : new Use(sample.usedCores(), (double) sample.memoryUsedBytes());
-        return new Outlook(size, load, learned, claimed, newPods, requested, requestedSoon, validUntil);
+        return new Outlook(size, load, learned, claimed, doubts, newPods, requested, requestedSoon, validUntil);
     }
 
     private Expectation expect(PodView pod, Use guess, Instant now) {

@@ -1,6 +1,7 @@
 package dev.loadline.operator.place;
 
 import java.time.Instant;
+import java.util.Map;
 
 /**
  * A node's load now, and what is still to come.
@@ -8,6 +9,7 @@ import java.time.Instant;
  * @param measured by its stats, or by its requests if it has no fresh ones
  * @param learned to come from pods whose workload has been measured elsewhere
  * @param claimed to come from pods that only say so, or for which there is only a guess
+ * @param doubts by workload, how much more than guessed may be to come
  * @param newPods how many pods are not yet bound, or are warming up
  * @param requested by the pods that are bound
  * @param requestedSoon by the pods that are not yet bound
@@ -17,6 +19,7 @@ record Outlook(
         Use measured,
         Use learned,
         Claims claimed,
+        Map<WorkloadId, Use> doubts,
         int newPods,
         Use requested,
         Claims requestedSoon,

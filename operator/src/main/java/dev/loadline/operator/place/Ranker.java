@@ -53,13 +53,7 @@ final class Ranker {
 
         Expectation expected = forecaster.expect(pod, now);
         List<Candidate> candidates = list.nodes().stream()
-                .map(node -> Candidate.of(
-                        node,
-                        outlook(node),
-                        pod.namespace(),
-                        node.sample() != null && node.name().equals(pod.nodeName())
-                                ? expected.use().beyond(measured)
-                                : expected.use()))
+                .map(node -> candidate(node, expected, measured))
                 .toList();
         Order order = strategy.order()
                 .apply(new Contest(candidates, fleet.ofWorkload(WorkloadId.orNamespace(pod)), lastTurn, seed));
@@ -115,6 +109,21 @@ final class Ranker {
             warnings.add("%s: no node for this pod reports the monitor %s, so using %s; see kubectl get nodemonitors"
                     .formatted(Keys.STRATEGY, monitor, strategy.name()));
         }
+    }
+
+    /**
+     * Wrong guesses about different workloads tend to cancel out, but a guess about one is wrong for all its pods at
+     * once. So those count twice against each other, which spreads a burst of which nothing is known more thinly.
+     */
+    private Candidate candidate(NodeAccount node, Expectation expected, Use measured) {
+        Outlook outlook = outlook(node);
+        boolean home = node.sample() != null && node.name().equals(pod.nodeName());
+        Use toCome = home ? expected.use().beyond(measured) : expected.use();
+        WorkloadId workload = WorkloadId.of(pod);
+        Use doubt = workload == null
+                ? Use.NONE
+                : expected.doubt().atMost(toCome).plus(outlook.doubts().getOrDefault(workload, Use.NONE));
+        return Candidate.of(node, outlook, pod.namespace(), toCome, doubt);
     }
 
     private Outlook outlook(NodeAccount node) {

@@ -17,7 +17,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
@@ -88,7 +87,9 @@ public final class Admission {
             response = respond(request, Answer.unchanged(outcome));
         }
         count(outcome);
-        started.stop(latency);
+        if (!outcome.equals("trial")) {
+            started.stop(latency);
+        }
         return response;
     }
 
@@ -98,21 +99,6 @@ public final class Admission {
                 .tag("outcome", outcome)
                 .register(meters)
                 .increment();
-    }
-
-    /** Loads the classes that a review needs, which takes a cold JVM much of the API server's patience. */
-    void rehearse() {
-        ObjectNode request = json.createObjectNode().put("operation", "CREATE").put("dryRun", true);
-        request.putObject("object")
-                .put("kind", "Pod")
-                .putObject("spec")
-                .putArray("containers")
-                .addObject();
-        try {
-            respond(request, answer(json.readTree(request.toString())));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private Answer answer(JsonNode request) throws IOException {

@@ -49,8 +49,10 @@ final class HttpsEndpoint {
                     .setKeyCertOptions(keys)
                     .setHandle100ContinueAutomatically(false)
                     .setIdleTimeout(IDLE_SECONDS);
-            server = await(
+            HttpServer started = await(
                     vertx.createHttpServer(options).requestHandler(routes()).listen(port, host));
+            Rehearsal.callOwnPort(vertx, host, started.actualPort(), certificate);
+            server = started;
         } else {
             await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(keys)));
         }

@@ -69,10 +69,7 @@ class Webhook implements HealthCheck {
                         // Certificates go by the wall clock, as the API server does.
                         .map(own -> new OwnCertificate(client, own, Clock.systemUTC())));
         wanted = settings.hintsEnabled() && source.isPresent();
-        source.ifPresent(certificates -> feeds.whenFollowing(() -> rounds.execute(() -> {
-            admission.rehearse();
-            refresh(certificates);
-        })));
+        source.ifPresent(certificates -> feeds.whenFollowing(() -> rounds.execute(() -> refresh(certificates))));
     }
 
     @Override

@@ -24,6 +24,17 @@ class ExpectedLoadTest {
     }
 
     @Test
+    void aWorkloadOfWhichNothingIsKnownIsSpreadMoreThinlyThanItsGuessAsks() {
+        scene.nodes(0, 30);
+        var sure = new Scene();
+        sure.nodes(0, 30);
+        TestPod job = pod().ownedBy("Job", "new");
+
+        assertThat(scene.burst(job, 5)).isEqualTo(Map.of("n0", 4, "n1", 1));
+        assertThat(sure.burst(job.uses("500m"), 5)).isEqualTo(Map.of("n0", 5));
+    }
+
+    @Test
     void theCountFollowsAPodToWhereItWasBound() {
         scene.nodes(0, 10);
         Pod pod = scene.admit(pod().uses("2"));

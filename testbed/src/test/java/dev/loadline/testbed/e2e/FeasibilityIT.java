@@ -28,7 +28,7 @@ class FeasibilityIT {
 
     @Test
     void theSchedulerAcceptsTheNodesThatAHintNamesAndNoOthers(Testbed bed) {
-        bed.install();
+        bed.install(Shop.PATIENT_WEBHOOK);
         for (int i = 0; i < NODES.size(); i++) {
             bed.stats()
                     .report(bed.add(FakeNode.named("n" + i).inZone("z" + i % 3).withCores(2 + i)), 10 * i, 10);

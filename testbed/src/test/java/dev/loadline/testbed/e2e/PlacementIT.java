@@ -27,7 +27,7 @@ class PlacementIT {
 
     @BeforeAll
     void sixNodesInThreeZones(Testbed bed) {
-        bed.install();
+        bed.install(Shop.PATIENT_WEBHOOK);
         bed.apply(
                 "---\n{apiVersion: loadline.dev/v1alpha1, kind: LoadPolicy, metadata: {name: quiet}, spec: {publishLabels: []}}");
         LOADS.forEach((name, load) -> {

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 final class Shop {
     static final String ZONE = "topology.kubernetes.io/zone";
 
+    /** A starved machine must not make a test fail open. */
+    static final String PATIENT_WEBHOOK = "webhook.timeoutSeconds=20";
+
     private final Testbed bed;
     private final String namespace;
 

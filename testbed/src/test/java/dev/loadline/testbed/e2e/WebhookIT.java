@@ -25,7 +25,7 @@ class WebhookIT {
 
     @BeforeAll
     void twoNodesThatEachBurnTwoCores(Testbed bed) {
-        bed.install("webhook.certificateValidity=45s");
+        bed.install("webhook.certificateValidity=60s", Shop.PATIENT_WEBHOOK);
         var small = bed.add(FakeNode.named("a-small").withCores(2));
         var large = bed.add(FakeNode.named("large").withCores(4));
         bed.stats().report(small, 100, 10);
@@ -101,6 +101,7 @@ class WebhookIT {
     @Test
     void theCertificateIsRenewedWithNoFailedCall(Testbed bed) {
         var second = bed.startOperator();
+        double rehearsed = second.metrics().sum("loadline_webhook_reviews_total");
         var secret = bed.client().secrets().inNamespace(Release.NAMESPACE).withName("loadline-webhook");
         String first = secret.require().getData().get("tls.crt");
 
@@ -111,7 +112,7 @@ class WebhookIT {
             return !decode(secret.require().getData().get("ca.crt")).contains(decode(first));
         });
 
-        assertThat(second.metrics().sum("loadline_webhook_reviews_total")).isPositive();
+        assertThat(second.metrics().sum("loadline_webhook_reviews_total")).isGreaterThan(rehearsed);
         second.process().terminate();
     }
 

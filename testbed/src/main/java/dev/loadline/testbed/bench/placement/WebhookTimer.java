@@ -1,0 +1,99 @@
+package dev.loadline.testbed.bench.placement;
+
+import dev.loadline.api.Keys;
+import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.bench.Report;
+import dev.loadline.testbed.net.Loopback;
+import dev.loadline.testbed.release.OperatorProcess;
+import dev.loadline.testbed.release.Release;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import javax.net.ssl.SSLContext;
+
+/** Times reviews as the API server would see them: one at a time, over an HTTPS connection that stays open. */
+final class WebhookTimer {
+    private static final int WARM_UP = 3000;
+    private static final int TIMED = 2000;
+
+    private final Testbed bed;
+    private final OperatorProcess operator;
+    private final Pod pod;
+
+    /** The reviews are of copies of the pod, as it was before it was admitted. */
+    WebhookTimer(Testbed bed, OperatorProcess operator, Pod admitted) {
+        this.bed = bed;
+        this.operator = operator;
+        pod = new PodBuilder(admitted)
+                .editMetadata()
+                .withName(null)
+                .withUid(null)
+                .removeFromAnnotations(Keys.HINT_ID)
+                .endMetadata()
+                .editSpec()
+                .withNodeName(null)
+                .withAffinity(null)
+                .endSpec()
+                .withStatus(null)
+                .build();
+    }
+
+    void report(Report report) {
+        double appliedBefore = applied();
+        double[] millis = new double[WARM_UP + TIMED];
+        try {
+            HttpClient http = client();
+            var address = URI.create("https://" + Loopback.HOST + ":" + operator.webhookPort() + "/mutate");
+            String json = bed.client().getKubernetesSerialization().asJson(pod);
+            for (int i = 0; i < millis.length; i++) {
+                String review = "{\"request\": {\"uid\": \"%d\", \"operation\": \"CREATE\", \"object\": %s}}"
+                        .formatted(i, json);
+                var request = HttpRequest.newBuilder(address)
+                        .POST(HttpRequest.BodyPublishers.ofString(review))
+                        .build();
+                long start = System.nanoTime();
+                http.send(request, HttpResponse.BodyHandlers.discarding());
+                millis[i] = (System.nanoTime() - start) / 1e6;
+            }
+        } catch (IOException | GeneralSecurityException | InterruptedException e) {
+            throw new IllegalStateException("Cannot call the webhook", e);
+        }
+        Arrays.sort(millis, 0, WARM_UP);
+        Arrays.sort(millis, WARM_UP, millis.length);
+        report.atLeast(
+                "500 nodes: timed reviews that gave a hint",
+                100 * (applied() - appliedBefore) / millis.length,
+                100,
+                "%");
+        report.note("500 nodes: round trip to a young JVM's webhook, p99", millis[WARM_UP * 99 / 100], "ms");
+        report.note("500 nodes: round trip to the webhook, median", millis[WARM_UP + TIMED / 2], "ms");
+        report.atMost("500 nodes: round trip to the webhook, p99", millis[WARM_UP + TIMED * 99 / 100], 10, "ms");
+    }
+
+    private double applied() {
+        return operator.metrics().sum("loadline_webhook_reviews_total", "outcome=\"applied\"");
+    }
+
+    private HttpClient client() throws IOException, GeneralSecurityException {
+        Secret secret = bed.client()
+                .secrets()
+                .inNamespace(Release.NAMESPACE)
+                .withName("loadline-webhook")
+                .require();
+        var tls = SSLContext.getInstance("TLS");
+        tls.init(null, SSLUtils.trustManagers(secret.getData().get("ca.crt"), null, false, null, null), null);
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(tls)
+                .build();
+    }
+}
