@@ -1,0 +1,51 @@
+package dev.loadline.operator.dashboard;
+
+import dev.loadline.operator.model.Permissions;
+import dev.loadline.operator.state.Cluster;
+import dev.loadline.operator.state.ClusterFeeds;
+import dev.loadline.operator.state.Decisions;
+import dev.loadline.operator.state.Feeds;
+import dev.loadline.operator.state.History;
+import dev.loadline.operator.state.Leadership;
+import dev.loadline.operator.state.Placement;
+import io.quarkus.runtime.StartupEvent;
+import io.vertx.core.Vertx;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+
+/** Starts the history and the dashboard on every replica. */
+@Singleton
+class DashboardStartup {
+    private static final Logger LOG = Logger.getLogger(DashboardStartup.class);
+
+    private final Supplier<Replica> replica;
+
+    DashboardStartup(Permissions permissions, Leadership leadership, Feeds all, ClusterFeeds feeds, Clock clock) {
+        Instant startedAt = clock.instant();
+        replica = () -> new Replica(
+                permissions.observeOnly(), leadership.isLeader(), all.synced(), feeds.watching(), startedAt);
+    }
+
+    /** Labels and hints matter more than pages, so the operator carries on if the port cannot be had. */
+    void start(
+            @Observes StartupEvent event,
+            DashboardConfig config,
+            Vertx vertx,
+            Cluster cluster,
+            Decisions decisions,
+            Placement placement,
+            Clock clock) {
+        var history = new History(clock);
+        cluster.listen(history);
+        new DashboardServer(vertx, new Sources(cluster, history, decisions, placement, replica, clock))
+                .listen(config.host(), config.port())
+                .onSuccess(port -> LOG.infof("The dashboard is on %s, port %s", config.host(), port))
+                .onFailure(failure -> LOG.errorf(
+                        "No dashboard: cannot listen on %s, port %s (%s). Check LOADLINE_DASHBOARD_HOST and _PORT",
+                        config.host(), Integer.toString(config.port()), failure.getMessage()));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.loadline.operator.dashboard;
+
+import dev.loadline.operator.dashboard.NodeOrder.Direction;
+import dev.loadline.operator.model.Level;
+import dev.loadline.operator.model.NodeState;
+import dev.loadline.operator.model.Selector;
+import dev.loadline.operator.model.Words;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The nodes that a query selects, in its order.
+ *
+ * @param summary of the nodes that its name and label select, so that the counts show what each level would give
+ */
+public record NodeList(int clusterSize, ClusterSummary summary, String sort, String order, List<NodeRow> nodes) {
+    /** What the parameter {@code level} takes. */
+    static final List<String> LEVELS = Stream.concat(
+                    Stream.of(Level.LOW, Level.MEDIUM, Level.HIGH, Level.UNKNOWN)
+                            .map(Words::of),
+                    Arrays.stream(NodeFlag.values()).map(Words::of))
+            .toList();
+
+    static NodeList of(Collection<NodeState> cluster, Query query) {
+        String name = query.lowerCase("name");
+        Selector labels = LabelFilter.parse(query.text("label"));
+        Predicate<NodeRow> level = level(query.text("level"));
+        NodeOrder sort = query.choice("sort", NodeOrder.class).orElse(NodeOrder.LOAD);
+        Direction direction = query.choice("order", Direction.class).orElse(sort.natural());
+        List<NodeRow> rows = cluster.stream()
+                .filter(state -> state.name().contains(name)
+                        && labels.matches(state.node().labels()))
+                .map(NodeRow::of)
+                .toList();
+        return new NodeList(
+                cluster.size(),
+                ClusterSummary.of(rows),
+                Words.of(sort),
+                Words.of(direction),
+                rows.stream().filter(level).sorted(sort.comparator(direction)).toList());
+    }
+
+    /** For the heat map, in which a node should keep its place. */
+    public List<NodeRow> byName() {
+        return nodes.stream().sorted(NodeOrder.NAME.comparator(Direction.ASC)).toList();
+    }
+
+    /** The order that a click on that column's heading asks for. */
+    public String nextOrder(String column) {
+        if (column.equals(sort)) {
+            return order.equals("asc") ? "desc" : "asc";
+        }
+        return Words.of(Words.parse(NodeOrder.class, column).orElseThrow().natural());
+    }
+
+    private static Predicate<NodeRow> level(String text) {
+        if (text.isEmpty()) {
+            return row -> true;
+        }
+        return Words.parse(Level.class, text)
+                .<Predicate<NodeRow>>map(level -> row -> row.load() == level)
+                .or(() -> Words.parse(NodeFlag.class, text)
+                        .map(flag -> row -> row.flags().contains(flag)))
+                .orElseThrow(() -> Refusal.badRequest(
+                        "level must be one of %s, not \"%s\".".formatted(String.join(", ", LEVELS), text)));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.loadline.operator.dashboard;
+
+import dev.loadline.operator.model.Level;
+import dev.loadline.operator.model.NodeState;
+import dev.loadline.operator.model.Sample;
+import dev.loadline.operator.model.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node at a glance. A stale node keeps its last figures.
+ *
+ * @param loadPercent the fuller of CPU and memory
+ * @param gapPoints by how much use exceeds requests, for CPU or memory, whichever is more: what the scheduler misses
+ */
+public record NodeRow(
+        String name,
+        Level load,
+        List<NodeFlag> flags,
+        boolean fresh,
+        @Nullable Integer loadPercent,
+        @Nullable Usage cpu,
+        @Nullable Usage memory,
+        @Nullable Integer gapPoints,
+        @Nullable Integer podCount,
+        String policy) {
+
+    static NodeRow of(NodeState state) {
+        Sample sample = state.sample();
+        Verdict verdict = state.verdict();
+        Level load = verdict == null ? Level.UNKNOWN : verdict.findings().load();
+        List<NodeFlag> flags = NodeFlag.of(state);
+        String policy = state.policy().name();
+        if (sample == null) {
+            return new NodeRow(state.name(), load, flags, false, null, null, null, null, null, policy);
+        }
+        Usage cpu = Usage.ofCpu(
+                sample, verdict == null ? Level.UNKNOWN : verdict.findings().cpu());
+        Usage memory = Usage.ofMemory(
+                sample, verdict == null ? Level.UNKNOWN : verdict.findings().memory());
+        Integer gap = cpu.requestedPercent() == null || memory.requestedPercent() == null
+                ? null
+                : Math.max(
+                        cpu.usedPercent() - cpu.requestedPercent(), memory.usedPercent() - memory.requestedPercent());
+        return new NodeRow(
+                state.name(),
+                load,
+                flags,
+                state.fresh(),
+                sample.loadPercent(),
+                cpu,
+                memory,
+                gap,
+                sample.podCount(),
+                policy);
+    }
+}

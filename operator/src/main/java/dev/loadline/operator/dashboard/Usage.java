@@ -1,0 +1,51 @@
+package dev.loadline.operator.dashboard;
+
+import dev.loadline.operator.model.Amounts;
+import dev.loadline.operator.model.Level;
+import dev.loadline.operator.model.Sample;
+import dev.loadline.operator.state.HistoryFigure;
+import org.jspecify.annotations.Nullable;
+
+/** CPU in cores, or memory in bytes, on one node. Percentages are of {@code total}, the whole machine. */
+public record Usage(
+        Level level,
+        Number total,
+        Number used,
+        int usedPercent,
+        @Nullable Number requested,
+        @Nullable Integer requestedPercent,
+        @Nullable Number usedByPods,
+        @Nullable Number usedByHost) {
+
+    static Usage ofCpu(Sample sample, Level level) {
+        Amounts requested = sample.requested();
+        Amounts pods = sample.podUsage();
+        return new Usage(
+                level,
+                sample.cores(),
+                millicores(sample.usedCores()),
+                sample.cpuPercent(),
+                requested == null ? null : millicores(requested.cpuCores()),
+                HistoryFigure.CPU_REQUESTED.percent(sample),
+                pods == null ? null : millicores(pods.cpuCores()),
+                pods == null ? null : millicores(Math.max(0, sample.usedCores() - pods.cpuCores())));
+    }
+
+    static Usage ofMemory(Sample sample, Level level) {
+        Amounts requested = sample.requested();
+        Amounts pods = sample.podUsage();
+        return new Usage(
+                level,
+                sample.memoryTotalBytes(),
+                sample.memoryUsedBytes(),
+                sample.memoryPercent(),
+                requested == null ? null : requested.memoryBytes(),
+                HistoryFigure.MEMORY_REQUESTED.percent(sample),
+                pods == null ? null : pods.memoryBytes(),
+                pods == null ? null : Math.max(0, sample.memoryUsedBytes() - pods.memoryBytes()));
+    }
+
+    static double millicores(double cores) {
+        return Math.rint(cores * 1000) / 1000;
+    }
+}

@@ -1,0 +1,266 @@
+package dev.loadline.operator.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.loadline.operator.model.Decision;
+import dev.loadline.operator.place.HintScope;
+import dev.loadline.operator.place.PlacementSettings;
+import dev.loadline.operator.state.Decisions;
+import dev.loadline.operator.state.History;
+import dev.loadline.operator.state.Placement;
+import dev.loadline.operator.state.Pods;
+import dev.loadline.operator.state.StagedCluster;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class DashboardServerTest {
+    private static final String MARKUP = "<script>'x'</script>";
+    private static final Replica HEALTHY = new Replica(false, true, true, true, StagedCluster.START);
+
+    private final Vertx vertx = Vertx.vertx();
+    private final AtomicReference<Replica> replica = new AtomicReference<>(HEALTHY);
+    private int port;
+
+    @BeforeAll
+    void serve() throws Exception {
+        var staged = new StagedCluster();
+        var history = new History(staged);
+        var decisions = new Decisions();
+        var pods = new Pods();
+        var placement =
+                new Placement(PlacementSettings.DEFAULTS, new HintScope(true, "own"), staged.cluster, pods, staged);
+        staged.cluster.listen(history);
+        placement.follow();
+        staged.monitor("m");
+        staged.node("hot", "labels: {pool: ci}", "taints: [{key: loadline.dev/overloaded, effect: PreferNoSchedule}]");
+        staged.report(
+                "hot",
+                95,
+                """
+                requested: {cpu: 2, memory: 8Gi}, podUsage: {cpu: 1500m, memory: 6Gi}, podCount: 3,
+                pods: [{namespace: shop, name: "%1$s", cpu: 1, throttledPercent: 30}], topProcesses: [{pid: 1, name: "%1$s"}],
+                monitors: [{name: m, error: "%1$s"}],
+                """.formatted(MARKUP)
+                        + staged.assessment("high", "overloaded: true, overloadedBy: [cpu], taint: granted"));
+        staged.report("calm", 10, "requested: {cpu: 6, memory: 16Gi}, " + staged.assessment("low", ""));
+        staged.report("old", 99, staged.assessment("unknown", "staleSample: \"" + StagedCluster.START + "\""));
+        staged.node("new", "annotations: {loadline.dev/ignore: 'true'}", "unschedulable: true");
+        pods.put(new KubernetesSerialization().unmarshal("""
+                metadata: {namespace: default, name: web, uid: u, creationTimestamp: "2026-01-05T09:00:00Z"}
+                spec: {nodeName: calm, containers: [{name: c}]}
+                status: {phase: Running}
+                """, Pod.class));
+        for (int i = 0; i < 150; i++) {
+            decisions.add(new Decision(StagedCluster.START, Decision.Kind.HINT, "calm", "shop/p" + i, MARKUP, false));
+        }
+        decisions.add(new Decision(StagedCluster.START, Decision.Kind.TAINT, "hot", "hot", "Would be tainted", true));
+        port = new DashboardServer(
+                        vertx, new Sources(staged.cluster, history, decisions, placement, replica::get, staged))
+                .listen("127.0.0.1", 0)
+                .toCompletionStage()
+                .toCompletableFuture()
+                .get();
+    }
+
+    @AfterAll
+    void stop() {
+        vertx.close();
+    }
+
+    @Test
+    void aNodeInJsonHasUseBesideRequests() throws IOException {
+        assertThat(json("/api/v1/nodes").at("/nodes/0")).isEqualTo(yaml("""
+                {name: hot, load: high, flags: [tainted, overloaded], fresh: true, loadPercent: 95, gapPoints: 70,
+                 podCount: 3, policy: default,
+                 cpu: {level: high, total: 8, used: 7.6, usedPercent: 95, requested: 2.0, requestedPercent: 25,
+                       usedByPods: 1.5, usedByHost: 6.1},
+                 memory: {level: low, total: 34359738368, used: 8589934592, usedPercent: 25, requested: 8589934592,
+                          requestedPercent: 25, usedByPods: 6442450944, usedByHost: 2147483648}}
+                """));
+    }
+
+    @Test
+    void whatIsNotKnownIsLeftOut() throws IOException {
+        assertThat(json("/api/v1/nodes/new").get("node"))
+                .isEqualTo(
+                        yaml(
+                                "{name: new, load: unknown, flags: [ignored, no-stats, cordoned], fresh: false, policy: default}"));
+        assertThat(json("/api/v1/nodes/calm").get("monitors"))
+                .isEqualTo(yaml("[{name: m, thresholds: {medium: 5.0, high: 5.0}}]"));
+    }
+
+    @Test
+    void staleNodesCountTowardNoTotal() throws IOException {
+        assertThat(json("/api/v1/nodes").at("/summary/cpu"))
+                .isEqualTo(yaml("{total: 16.0, used: 8.4, usedPercent: 53, requested: 8.0, requestedPercent: 50}"));
+    }
+
+    @Test
+    void historyComesInColumns() throws IOException {
+        JsonNode history = json("/api/v1/nodes/hot/history");
+
+        assertThat(history.get("times")).isEqualTo(yaml("['2026-01-05T10:00:00Z']"));
+        assertThat(history.at("/percents/cpu-used")).isEqualTo(yaml("[95]"));
+        assertThat(history.at("/percents/io-pressure")).isEqualTo(yaml("[null]"));
+        assertThat(history.get("changes"))
+                .isEqualTo(yaml("[{at: '2026-01-05T10:00:00Z', load: high, overloaded: true, tainted: true}]"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                           | hot calm new old
+            sort=name                    | calm hot new old
+            sort=name&order=desc         | old new hot calm
+            sort=cpu                     | old hot calm new
+            sort=cpu&order=asc           | calm hot old new
+            sort=CPU_Requested           | calm hot new old
+            sort=gap&order=asc           | calm hot new old
+            name=+O+                     | hot old
+            label=pool%3Dci              | hot
+            level=Unknown                | new old
+            level=stale                  | old
+            level=tainted&label=&name=   | hot
+            """)
+    void filtersAndSorts(String query, String names) throws IOException {
+        assertThat(json("/api/v1/nodes/?" + query).findValuesAsText("name")).containsExactly(names.split(" "));
+    }
+
+    @Test
+    void decisionsAreFilteredAndPaged() throws IOException {
+        assertThat(json("/api/v1/decisions?text=WOULD").get("decisions")).isEqualTo(yaml("""
+                [{at: '2026-01-05T10:00:00Z', kind: taint, node: hot, subject: hot, reason: Would be tainted, dryRun: true}]
+                """));
+        assertThat(json("/api/v1/decisions?node=calm").get("decisions")).hasSize(150);
+        assertThat(get("/decisions?kind=hint")).contains("1–100 of 150", "?kind=hint&amp;page=2");
+        assertThat(get("/decisions?kind=hint&page=9"))
+                .contains("101–150 of 150")
+                .doesNotContain("Next");
+    }
+
+    @Test
+    void everyNodeIsRankedOrRuledOut() throws IOException {
+        JsonNode why = json("/api/v1/pods/default/web");
+
+        assertThat(why.findValuesAsText("name")).containsExactlyInAnyOrder("hot", "calm", "old", "new");
+        assertThat(why.get("ruledOut").findValuesAsText("name")).contains("new");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"default/web", "web", "+Default+++web+"})
+    void aPodIsFoundHoweverItIsTyped(String pod) throws IOException {
+        assertThat(get("/why?pod=" + pod)).startsWith("HTTP/1.1 200").contains("the pod is here");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /api/v1/nodes?sort=size  | 400 | sort must be one of name, load
+            /api/v1/nodes?level=warm | 400 | level must be one of low, medium
+            /?label=a+b              | 400 | is not a label selector
+            /?page=0                 | 400 | page must be a whole number
+            /?name=100%              | 400 | Write it as %25
+            /why?pod=a/b/c           | 400 | namespace/name
+            /why?pod=shop/web        | 404 | There is no pod
+            /node?name=gone          | 404 | There is no node
+            /api/v1/nodes/gone       | 404 | {"error":"There is no node
+            /api/v2/nodes            | 404 | No such route
+            /assets/../pages/why.html | 404 | No such page
+            """)
+    void aBadRequestIsToldWhy(String path, int status, String message) throws IOException {
+        assertThat(get(path)).startsWith("HTTP/1.1 " + status).contains(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "/node?name=hot",
+                "/decisions",
+                "/why",
+                "/?name=%22%3E%3Cscript%3E",
+                "/?label=%3Cscript%3E",
+                "/node?name=%3Cscript%3E",
+                "/why?pod=%3Cscript%3E"
+            })
+    void markupStaysText(String path) throws IOException {
+        assertThat(get(path)).contains("&lt;script&gt;").doesNotContain("<script>");
+    }
+
+    @Test
+    void everyReplyCarriesThePolicy() throws IOException {
+        for (String path : List.of("/", "/api/v1/replica", "/assets/uplot.js", "/nothing")) {
+            assertThat(get(path)).contains("Content-Security-Policy: default-src 'none'; script-src 'self'");
+        }
+    }
+
+    @Test
+    void nothingCanBeWritten() throws IOException {
+        assertThat(send("DELETE", "/api/v1/nodes/hot", "localhost")).startsWith("HTTP/1.1 405");
+        assertThat(send("HEAD", "/", "localhost")).startsWith("HTTP/1.1 200").doesNotContain("<html");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "localhost:9000, 200",
+        "LOCALHOST, 200",
+        "127.0.0.1:8081, 200",
+        "[::1]:8081, 200",
+        "prod.localhost, 200",
+        "rebound.example:8081, 403",
+        "localhost.example, 403",
+        "127.0.0.1.example, 403",
+        "notlocalhost, 403"
+    })
+    void onLoopbackOnlyLoopbackNamesAreAnswered(String hostHeader, int status) throws IOException {
+        assertThat(send("GET", "/api/v1/nodes", hostHeader)).startsWith("HTTP/1.1 " + status);
+    }
+
+    @Test
+    void aPageSaysWhenItsFiguresMayBeIncompleteOrOld() throws IOException {
+        assertThat(get("/")).doesNotContain("still reading", "out of touch");
+        try {
+            replica.set(new Replica(false, false, false, false, StagedCluster.START));
+            assertThat(get("/")).contains("still reading the cluster");
+            replica.set(new Replica(false, false, true, false, StagedCluster.START));
+            assertThat(get("/")).contains("out of touch with the API server");
+        } finally {
+            replica.set(HEALTHY);
+        }
+    }
+
+    private JsonNode json(String path) throws IOException {
+        return new ObjectMapper().readTree(get(path).split("\r\n\r\n", 2)[1]);
+    }
+
+    private static JsonNode yaml(String text) throws IOException {
+        return new YAMLMapper().readTree(text);
+    }
+
+    private String get(String path) throws IOException {
+        return send("GET", path, "localhost");
+    }
+
+    /** By hand, since HTTP clients will not send another Host, or a malformed address. */
+    private String send(String method, String path, String hostHeader) throws IOException {
+        try (var socket = new Socket("127.0.0.1", port)) {
+            String request = method + " " + path + " HTTP/1.1\r\nHost: " + hostHeader + "\r\nConnection: close\r\n\r\n";
+            socket.getOutputStream().write(request.getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+}
