@@ -18,9 +18,9 @@ build() {
     flags+=(-Dquarkus.build.skip)
   fi
   command -v mvn >/dev/null || { echo "Maven (mvn) is not on PATH. It and a JDK 17 or later are needed." >&2; exit 2; }
-  echo "Building..." >&2
+  echo "Building (the first time takes a few minutes)..." >&2
   # In the background, since bash runs no trap while it waits for a foreground command.
-  (cd "$ROOT" && exec mvn "${flags[@]}" package >&2) &
+  (cd "$ROOT" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" exec mvn "${flags[@]}" package >&2) &
   trap 'kill $!; wait; exit 130' INT TERM HUP
   wait $! || exit 2
   trap - INT TERM HUP

@@ -1,5 +1,6 @@
 package dev.loadline.testbed.cluster;
 
+import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -40,6 +41,8 @@ public final class MarkHistory implements AutoCloseable {
                 forget(node);
             }
         });
+        // The handler runs on a thread of its own, and until it has caught up every node would seem clean.
+        Wait.patiently("the nodes").until(() -> hasSeen(informer.getStore().listKeys()));
     }
 
     public synchronized List<Change> changes() {
@@ -71,6 +74,10 @@ public final class MarkHistory implements AutoCloseable {
     @Override
     public void close() {
         informer.close();
+    }
+
+    private synchronized boolean hasSeen(List<String> nodes) {
+        return current.keySet().containsAll(nodes);
     }
 
     private synchronized void see(Node node) {

@@ -1,0 +1,80 @@
+package dev.loadline.testbed.bench.faults;
+
+import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.cluster.Burst;
+import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.net.ApiProxy;
+import dev.loadline.testbed.process.Wait;
+import dev.loadline.testbed.release.OperatorProcess;
+import dev.loadline.testbed.sim.Simulation;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Two operator replicas, the fleet and one real agent, each kind behind its own proxy to the API server. */
+record Rig(Testbed bed, Fleet fleet, ApiProxy operators, ApiProxy simulatedAgents, ApiProxy realAgent) {
+    static final String LOCAL = "local";
+
+    private static final int REPLICAS = 2;
+
+    static Rig on(Testbed bed) {
+        bed.install("operator.fallAfter=5s");
+        var plane = bed.controlPlane();
+        var operators = bed.own(plane.newProxy());
+        var simulatedAgents = bed.own(plane.newProxy());
+        var realAgent = bed.own(plane.newProxy());
+        var simulation = new Simulation(plane.admin().through(simulatedAgents.url()), bed.kubelet()::podsOn, 1);
+        var fleet = new Fleet(bed, bed.own(simulation));
+        // Cordoned, since its load is this machine's and no fault should depend on that.
+        bed.add(FakeNode.local());
+        bed.kubectl().run("cordon", LOCAL);
+        bed.startAgent(bed.release().agent(LOCAL).through(realAgent.url()));
+        var rig = new Rig(bed, fleet, operators, simulatedAgents, realAgent);
+        rig.replaceDeadOperators();
+        return rig;
+    }
+
+    /** What the Deployment would do. */
+    void replaceDeadOperators() {
+        while (bed.replicas().alive().size() < REPLICAS) {
+            bed.startOperator(bed.release().operator().through(operators.url()));
+        }
+    }
+
+    OperatorProcess leader() {
+        return Wait.patiently("a leader")
+                .until(bed.replicas()::leader, Optional::isPresent)
+                .orElseThrow();
+    }
+
+    /** The seconds until the real agent next writes its stats, or NaN. */
+    double secondsUntilTheRealAgentReports() {
+        var before = sampledAt(LOCAL);
+        return Wait.secondsUntil(
+                Duration.ofSeconds(90),
+                () -> !sampledAt(LOCAL).equals(before) && !sampledAt(LOCAL).isEmpty());
+    }
+
+    /** Creates that many pods that are opted in to hints, and says how many the scheduler bound. */
+    long schedule(String name, int count) {
+        var burst = new Burst(bed.client(), name).create(count, Burst::optIn);
+        Wait.secondsUntil(Duration.ofMinutes(1), () -> burst.pods().stream().allMatch(Rig::isBound));
+        long bound = burst.pods().stream().filter(Rig::isBound).count();
+        burst.delete();
+        return bound;
+    }
+
+    /** Empty while the node has no stats. */
+    String sampledAt(String node) {
+        var stats = bed.client()
+                .genericKubernetesResources("loadline.dev/v1alpha1", "NodeResourceStats")
+                .withName(node);
+        return Optional.ofNullable(stats.get())
+                .map(object -> object.<String>get("status", "sampledAt"))
+                .orElse("");
+    }
+
+    private static boolean isBound(Pod pod) {
+        return pod.getSpec().getNodeName() != null;
+    }
+}
