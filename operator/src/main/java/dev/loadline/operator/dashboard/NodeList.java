@@ -43,11 +43,6 @@ public record NodeList(int clusterSize, ClusterSummary summary, String sort, Str
                 rows.stream().filter(level).sorted(sort.comparator(direction)).toList());
     }
 
-    /** For the heat map, in which a node should keep its place. */
-    public List<NodeRow> byName() {
-        return nodes.stream().sorted(NodeOrder.NAME.comparator(Direction.ASC)).toList();
-    }
-
     /** The order that a click on that column's heading asks for. */
     public String nextOrder(String column) {
         if (column.equals(sort)) {

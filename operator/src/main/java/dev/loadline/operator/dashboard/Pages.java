@@ -53,7 +53,8 @@ final class Pages {
     private void cluster(Query query, TemplateInstance page) {
         page.data("levels", NodeList.LEVELS);
         NodeList list = answers.nodes(query);
-        page.data("list", list).data("page", Page.of(list.nodes(), query.page()));
+        page.data("list", list).data("cells", HeatCell.of(list.nodes()));
+        page.data("page", Page.of(list.nodes(), query.page()));
     }
 
     private void node(Query query, TemplateInstance page) {
