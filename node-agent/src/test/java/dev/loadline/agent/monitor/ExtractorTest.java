@@ -33,6 +33,7 @@ class ExtractorTest {
                 .hasMessageContaining("ambiguous");
         assertThat(new RegexExtractor("^(\\d+),").numberIn("1,234\n")).isEqualTo(1);
         assertThat(new RegexExtractor("^(\\d+)").numberIn("1, 234")).isEqualTo(1);
+        assertThat(new RegexExtractor("^(\\d+),\\d+").numberIn("1,234,567")).isEqualTo(1);
     }
 
     @ParameterizedTest

@@ -37,6 +37,7 @@ class FileSourceTest {
         write("proc/1/net/sockstat", "host");
 
         assertThat(read("/proc/net/sockstat")).isEqualTo("host");
+        assertThat(read("/proc/./net/sockstat")).isEqualTo("host");
         assertThat(new FileSource(root, "/proc/net/sockstat").warning()).isEmpty();
     }
 

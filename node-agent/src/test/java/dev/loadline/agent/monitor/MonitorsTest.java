@@ -203,6 +203,41 @@ class MonitorsTest {
         await().atMost(PATIENT).until(() -> !Processes.isRunning(pid));
     }
 
+    @Test
+    void aChangeTooLargeToHoldIsAnError() throws IOException {
+        configure(COUNTER + ", mode: Delta");
+        readAt(0, "-1e308");
+
+        assertThat(readAt(10, "1e308").error()).contains("not a finite number");
+    }
+
+    @Test
+    void theLineBreakThatEndsAYamlBlockIsNoPartOfARegex() throws IOException {
+        configure(COUNTER + ", extract: {regex: \"^([0-9]+)\\n\"}");
+
+        assertThat(readAt(0, "7 8")).isEqualTo(value(7.0));
+    }
+
+    @Test
+    void aNameThatComesTwiceRunsOnce() throws IOException {
+        AssignedMonitor first = new AssignedMonitor();
+        first.name = "m0";
+        first.expression = "1";
+        AssignedMonitor second = new AssignedMonitor();
+        second.name = "m0";
+        second.expression = "2";
+        monitors.configure(List.of(first, second));
+
+        assertThat(readAt(0, "")).isEqualTo(value(1.0));
+    }
+
+    @Test
+    void zeroHasNoSign() throws IOException {
+        configure(COUNTER);
+
+        assertThat(readAt(0, "-0.0")).isEqualTo(value(0.0));
+    }
+
     private String startHungCommandBeside(String other) throws IOException {
         Path pid = root.resolve("pid");
         configure("interval: 1h, source: {timeout: 10m, command: [sh, -c, 'echo $$ > " + pid + "; sleep 300']}", other);

@@ -25,6 +25,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,8 @@ import org.junit.jupiter.api.Test;
 
 /** The order of the steps of an eviction, and what happens when one fails. No request is sent. */
 class GuardingTest {
-    private final Clock clock = Clock.fixed(Instant.parse("2026-01-05T10:00:00Z"), ZoneOffset.UTC);
+    private Instant now = Instant.parse("2026-01-05T10:00:00Z");
+    private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
     private final Permissions permissions = new Permissions(false, true, false);
     private final KubernetesClient client = new KubernetesClientBuilder()
             .withConfig(new ConfigBuilder(Config.empty())
@@ -48,6 +50,7 @@ class GuardingTest {
     private final List<String> calls = new ArrayList<>();
     private final List<String> events = new ArrayList<>();
 
+    private List<StatsView.Eviction> stored = List.of();
     private Result rehearsal = Result.EVICTED;
     private Result answer = Result.EVICTED;
     private int storeStatus = 200;
@@ -171,6 +174,78 @@ class GuardingTest {
         assertThat(calls).isEmpty();
     }
 
+    @Test
+    void eachContainerGuardAndSpellIsABreachOfItsOwnButAPodCountsOnce() {
+        rehearsal = Result.BLOCKED;
+        String breach = "- {namespace: shop, pod: worst, uid: worst, used: 3Gi, allowed: 1Gi, ";
+        cluster.putStats(stats(breach + "reason: ExceededShareSize, container: sidecar}\n  "
+                + breach + "reason: ExceededSwapThreshold}\n  "
+                + breach + "reason: ExceededShareSize, since: later}"));
+
+        passTwice();
+
+        assertThat(events)
+                .filteredOn(event -> event.startsWith("worst Exceeded"))
+                .hasSize(4);
+        assertThat(metrics.get("loadline.guard.pods.in.breach").gauge().value()).isEqualTo(2);
+    }
+
+    @Test
+    void aBreachThatHasEndedIsForgotten() {
+        passTwice();
+        pods.remove("shop/next");
+        passTwice();
+        pods.put(pod("next"));
+        passTwice();
+
+        assertThat(events).filteredOn("next ExceededShareSize"::equals).hasSize(2);
+    }
+
+    @Test
+    void aStandbySendsNoEventAboutAnExemption() {
+        leader = false;
+        pods.put(pod("worst")
+                .edit()
+                .editMetadata()
+                .withOwnerReferences()
+                .endMetadata()
+                .build());
+
+        passTwice();
+
+        assertThat(events).isEmpty();
+        assertThat(decisions.recent()).anyMatch(decision -> decision.reason().startsWith("Not evicted"));
+    }
+
+    @Test
+    void aPodThatIsAlreadyGoneNeedsNoExplanation() {
+        rehearsal = Result.GONE;
+
+        passTwice();
+
+        assertThat(events).allMatch(event -> event.endsWith("ExceededShareSize"));
+        assertThat(metrics.counter("loadline.guard.evictions", "result", "gone").count())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void strikesLapseAfterADay() {
+        leader = false;
+        cluster.putStats(
+                stats(
+                        "evictions: [{namespace: shop, pod: old, workload: StatefulSet/worst, at: '2026-01-04T10:01:00Z', strikes: 6}]"));
+        passTwice();
+
+        now = now.plusSeconds(60);
+        leader = true;
+        passTwice();
+
+        assertThat(stored)
+                .singleElement()
+                .extracting(StatsView.Eviction::strikes)
+                .isEqualTo(1);
+    }
+
     private void passTwice() {
         guarding.pass(() -> leader);
         guarding.pass(() -> leader);
@@ -238,6 +313,7 @@ class GuardingTest {
             if (storeStatus != 200) {
                 throw new KubernetesClientException("refused", storeStatus, null);
             }
+            stored = evictions;
             return stats("");
         }
     }

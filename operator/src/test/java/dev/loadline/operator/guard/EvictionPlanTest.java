@@ -208,6 +208,24 @@ class EvictionPlanTest {
         assertThat(refusals.waits("lasting", now)).isTrue();
     }
 
+    @Test
+    void aReplacementStaysOneWhenAnOlderReplicaIsEvictedAfterIt() {
+        log.add("a", entry("first", START.minusSeconds(60)), now);
+        log.add("b", entry("older", START), now);
+        add("replacement", "c", scene -> scene.createdAt = START.minusSeconds(30));
+
+        assertThat(evictAll()).isEmpty();
+    }
+
+    @Test
+    void theBackOffKeepsItsBoundsAtAnyCountOfStrikes() {
+        Duration first = Duration.ofMinutes(15);
+        Duration longest = Duration.ofHours(8);
+
+        assertThat(Doubling.of(first, 0, longest)).isEqualTo(first);
+        assertThat(Doubling.of(first, 65, longest)).isEqualTo(longest);
+    }
+
     private static Eviction entry(String pod, Instant at) {
         return new Eviction("shop", pod, "Deployment/web", at, 1);
     }
