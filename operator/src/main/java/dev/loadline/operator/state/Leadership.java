@@ -2,6 +2,7 @@ package dev.loadline.operator.state;
 
 import dev.loadline.operator.Settings;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
@@ -10,6 +11,7 @@ import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether this replica may write. The Operator SDK's own election exits the process when the lease is lost, so every
@@ -83,6 +86,7 @@ public class Leadership {
 
     private final class TimedLock extends LeaseLock {
         private final Duration renewDeadline;
+        private Instant warnedAt = Instant.EPOCH;
 
         TimedLock(Duration renewDeadline) {
             super(settings.namespace(), settings.lease(), identity);
@@ -99,9 +103,35 @@ public class Leadership {
             timed(lease, () -> super.update(client, lease));
         }
 
+        /** The elector's own log is off, so a refusal that would otherwise leave the cluster with no leader is told here. */
+        @Override
+        public synchronized @Nullable LeaderElectionRecord get(KubernetesClient client) {
+            try {
+                return super.get(client);
+            } catch (KubernetesClientException e) {
+                warn(e);
+                throw e;
+            }
+        }
+
+        private void warn(KubernetesClientException failure) {
+            Instant now = clock.instant();
+            if (failure.getCode() != HttpURLConnection.HTTP_CONFLICT && now.isAfter(warnedAt.plusSeconds(60))) {
+                warnedAt = now;
+                LOG.warnf(
+                        "Cannot read or write the lease %s, and will keep trying: %s",
+                        settings.lease(), failure.getMessage());
+            }
+        }
+
         private void timed(LeaderElectionRecord lease, Runnable write) {
             Instant asked = clock.instant();
-            write.run();
+            try {
+                write.run();
+            } catch (KubernetesClientException e) {
+                warn(e);
+                throw e;
+            }
             leadsUntil = identity.equals(lease.getHolderIdentity()) ? asked.plus(renewDeadline) : Instant.MIN;
         }
     }

@@ -1,0 +1,139 @@
+package dev.loadline.testbed.bench.scale;
+
+import dev.loadline.api.Keys;
+import dev.loadline.operator.allocate.Step;
+import dev.loadline.operator.allocate.Sweep;
+import dev.loadline.operator.assess.Marks;
+import dev.loadline.operator.assess.Moment;
+import dev.loadline.operator.dashboard.DashboardServer;
+import dev.loadline.operator.dashboard.Replica;
+import dev.loadline.operator.dashboard.Sources;
+import dev.loadline.operator.model.Permissions;
+import dev.loadline.operator.model.Verdict;
+import dev.loadline.operator.place.HintScope;
+import dev.loadline.operator.place.PlacementSettings;
+import dev.loadline.operator.state.Cluster;
+import dev.loadline.operator.state.Decisions;
+import dev.loadline.operator.state.ForwardingStore;
+import dev.loadline.operator.state.History;
+import dev.loadline.operator.state.Placement;
+import dev.loadline.operator.state.Pods;
+import dev.loadline.operator.webhook.Admission;
+import dev.loadline.testbed.browser.ClusterPage;
+import dev.loadline.testbed.net.Loopback;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.vertx.core.Vertx;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The operator's own classes, wired as in the operator, with the informers' stores fed by hand. */
+final class FedOperator {
+    private static final Marks.Style STYLE = new Marks.Style(Keys.OVERLOADED_TAINT, true);
+
+    private final Instant start = Instant.now();
+    private volatile Instant now = start;
+    private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
+    private final Cluster cluster = new Cluster(new Permissions(false, false, false), clock);
+    private final Pods pods = new Pods();
+    private final Placement placement =
+            new Placement(PlacementSettings.DEFAULTS, new HintScope(true, "loadline-system"), cluster, pods, clock);
+    private final Admission admission = new Admission(placement.placer(), clock, new SimpleMeterRegistry());
+    private final ForwardingStore<Node> nodeStore =
+            new ForwardingStore<>(Node::new, cluster::putNode, cluster::removeNode);
+    private final ForwardingStore<Pod> podStore = new ForwardingStore<>(Pod::new, pods::put, pods::remove);
+    private final ForwardingStore<GenericKubernetesResource> statsStore =
+            new ForwardingStore<>(GenericKubernetesResource::new, cluster::putStats, cluster::removeStats);
+    private final History history = new History(clock);
+    private Sweep sweep = Sweep.NONE;
+
+    FedOperator() {
+        placement.follow();
+        cluster.listen(history);
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    void advance(Duration time) {
+        now = now.plus(time);
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    void addNamespace(String name) {
+        placement.putNamespace(new NamespaceBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .endMetadata()
+                .build());
+    }
+
+    void put(Node node) {
+        nodeStore.put(nodeStore.getKey(node), node);
+    }
+
+    void put(Pod pod) {
+        podStore.put(podStore.getKey(pod), pod);
+    }
+
+    void put(GenericKubernetesResource stats) {
+        statsStore.put(statsStore.getKey(stats), stats);
+    }
+
+    byte[] review(byte[] body) {
+        return admission.review(body);
+    }
+
+    /** Serves the dashboard, and times its cluster page in a browser. */
+    Duration timeUntilClusterPageIsUsable() {
+        Vertx vertx = Vertx.vertx();
+        try {
+            var sources = new Sources(
+                    cluster,
+                    history,
+                    new Decisions(),
+                    placement,
+                    () -> new Replica(false, true, true, true, now),
+                    clock);
+            int port = new DashboardServer(vertx, sources)
+                    .listen(Loopback.HOST, 0)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            return ClusterPage.timeUntilUsable(
+                    Loopback.url(port), cluster.nodes().size());
+        } finally {
+            vertx.close().toCompletionStage().toCompletableFuture().join();
+        }
+    }
+
+    /** What the leader does each second. Gives the number of nodes with a write due. */
+    long sweep() {
+        sweep = sweep.next(List.copyOf(cluster.nodes()), name -> false, new Moment(now, start, Duration.ofSeconds(30)));
+        return cluster.orphans().size()
+                + cluster.nodes().stream()
+                        .filter(state -> Step.anyDue(state, sweep.verdict(state).orElse(null), STYLE))
+                        .count();
+    }
+
+    Optional<Verdict> verdict(String node) {
+        return cluster.node(node).flatMap(sweep::verdict);
+    }
+
+    Map<String, String> wantedLabels(String node) {
+        return Marks.wanted(cluster.node(node).orElseThrow(), STYLE).labels();
+    }
+}
