@@ -1,0 +1,35 @@
+package dev.loadline.testbed.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Needs the packaged programs, but no control plane, and so is never skipped. */
+class DemoFallbackIT {
+    @Test
+    void onTheMockServerItShowsHintsAndSaysThatNothingWasScheduled(@TempDir Path dir) {
+        try (var demo = new DemoRun(dir, DemoRun.withoutAControlPlane(dir), "--once")) {
+            assertThat(demo.awaitExit()).as(demo.script().log()).isZero();
+
+            assertThat(demo.script().log())
+                    .contains("mock API server", "Nothing was scheduled", "micromamba")
+                    .containsPattern("\\| local +\\| (low|medium|high) ")
+                    .contains(
+                            "loadline.dev/overloaded=cpu:PreferNoSchedule", "loadline.dev/preferred-nodes: simulated-1")
+                    .doesNotContain("WITH LOADLINE");
+            assertThat(demo.descendants()).hasSizeGreaterThanOrEqualTo(2);
+            assertThat(demo.survivors()).isEmpty();
+        }
+    }
+
+    @Test
+    void aWrongFlagGetsOneLine(@TempDir Path dir) {
+        try (var demo = new DemoRun(dir, Map.of(), "--nodes=-1")) {
+            assertThat(demo.awaitExit()).isEqualTo(2);
+            assertThat(demo.script().log()).endsWith("testbed/demo: --nodes is -1, and must be from 0 to 1000\n");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.loadline.testbed.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.cluster.Marks;
+import dev.loadline.testbed.cluster.RawStats;
+import dev.loadline.testbed.process.Disk;
+import dev.loadline.testbed.process.SearchPath;
+import dev.loadline.testbed.process.Wait;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+@EndToEnd
+class DemoIT {
+    @Test
+    void onceShowsABurstBothWaysAndLeavesNoProcess(@TempDir Path dir) {
+        try (var demo = new DemoRun(dir, Map.of(), "--once")) {
+            assertThat(demo.awaitExit()).as(demo.script().log()).isZero();
+
+            assertThat(demo.script().log())
+                    .contains("kubectl get noderesourcestats", "loadline.dev/overloaded=cpu:PreferNoSchedule")
+                    .containsPattern("(?m)^local +(low|medium|high) ")
+                    .containsPattern("simulated-6 \\| \\d+% +\\| +[1-9] pods, +\\d+% +\\| +0 pods")
+                    .contains("loadline.dev/preferred-nodes: simulated-1");
+            assertThat(demo.descendants()).hasSizeGreaterThanOrEqualTo(6);
+            assertThat(demo.survivors()).isEmpty();
+        }
+    }
+
+    @Test
+    void anEmptyDemoTakesOtherPeoplesNodesUntilItIsStopped(@TempDir Path dir) {
+        try (var demo = new DemoRun(dir, Map.of(), "--nodes", "0", "--no-local")) {
+            demo.awaitReady();
+            assertThat(demo.script().log()).contains("Ready: export KUBECONFIG=" + dir.resolve("kubeconfig"));
+            var config = Config.fromKubeconfig(Disk.read(dir.resolve("kubeconfig")));
+            try (var client = new KubernetesClientBuilder().withConfig(config).build();
+                    var stats = new RawStats(client)) {
+                assertThat(client.nodes().list().getItems()).isEmpty();
+                var node = FakeNode.named("theirs");
+                client.resource(node.toNode()).create();
+                stats.report(node, 80, 10);
+                Wait.patiently("a label")
+                        .until(() -> Marks.on(client.nodes().withName("theirs").get())
+                                .load()
+                                .equals("high"));
+            }
+
+            try (var second = new DemoRun(dir, Map.of(), "--once")) {
+                assertThat(second.awaitExit()).isOne();
+                assertThat(second.script().log()).contains("Another demo");
+            }
+
+            demo.script().terminate();
+            assertThat(demo.survivors()).isEmpty();
+        }
+    }
+
+    @Test
+    void evenAKilledDemoLeavesNoProcess(@TempDir Path dir) {
+        assumeTrue(SearchPath.find("setpriv").isPresent(), "This takes util-linux");
+        try (var demo = new DemoRun(dir, DemoRun.withoutAControlPlane(dir), "--nodes=0", "--no-local")) {
+            demo.awaitReady();
+            assertThat(demo.survivors()).isNotEmpty();
+
+            ProcessHandle.of(demo.script().pid()).orElseThrow().destroyForcibly();
+
+            Wait.patiently("its children to die")
+                    .untilAsserted(() -> assertThat(demo.survivors()).isEmpty());
+        }
+    }
+}
