@@ -83,9 +83,7 @@ public final class Demo implements Callable<Integer> {
                 return;
             }
             stage.admin().writeKubeconfig(kubeconfig);
-            if (Loopback.isOk(operator.dashboardPort(), "/")) {
-                System.out.println("Dashboard: " + Loopback.url(operator.dashboardPort()));
-            }
+            System.out.println("Dashboard: " + Loopback.url(operator.dashboardPort()));
             System.out.println("Ready: export KUBECONFIG=" + kubeconfig);
             while (operator.process().isAlive()) {
                 Wait.pause(Duration.ofSeconds(1));

@@ -1,5 +1,6 @@
 package dev.loadline.testbed.demo;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.loadline.api.LoadPolicy;
 import dev.loadline.api.NodeMonitor;
 import dev.loadline.api.NodeResourceStats;
@@ -17,6 +18,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
 import io.fabric8.kubernetes.client.server.mock.KubernetesCrudDispatcher;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.kubernetes.client.utils.Serialization;
 import io.fabric8.mockwebserver.Context;
 import io.fabric8.mockwebserver.MockWebServer;
 import java.net.InetAddress;
@@ -38,9 +40,12 @@ final class MockStage implements Stage {
     private final Access access;
     private final KubernetesClient client;
 
+    @SuppressWarnings("deprecation") // The mock server has no other way to its mapper.
     MockStage(Path dir) {
         this.dir = dir;
         REQUEST_LOG.setLevel(Level.WARNING);
+        // The server merges patches with this mapper, which would append to a list where a patch replaces it.
+        Serialization.jsonMapper().configOverride(ArrayNode.class).setMergeable(false);
         var dispatcher = new KubernetesCrudDispatcher(List.of(
                 CustomResourceDefinitionContext.fromCustomResourceType(NodeResourceStats.class),
                 CustomResourceDefinitionContext.fromCustomResourceType(LoadPolicy.class),

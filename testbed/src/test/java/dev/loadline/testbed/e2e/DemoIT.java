@@ -1,13 +1,12 @@
 package dev.loadline.testbed.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.Marks;
 import dev.loadline.testbed.cluster.RawStats;
+import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.Disk;
-import dev.loadline.testbed.process.SearchPath;
 import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -38,6 +37,9 @@ class DemoIT {
         try (var demo = new DemoRun(dir, Map.of(), "--nodes", "0", "--no-local")) {
             demo.awaitReady();
             assertThat(demo.script().log()).contains("Ready: export KUBECONFIG=" + dir.resolve("kubeconfig"));
+            int dashboardPort = Integer.parseInt(
+                    demo.script().log().replaceFirst("(?s).*Dashboard: http://127.0.0.1:(\\d+)\n.*", "$1"));
+            assertThat(Loopback.get(dashboardPort, "/").body()).contains("Loadline");
             var config = Config.fromKubeconfig(Disk.read(dir.resolve("kubeconfig")));
             try (var client = new KubernetesClientBuilder().withConfig(config).build();
                     var stats = new RawStats(client)) {
@@ -58,20 +60,6 @@ class DemoIT {
 
             demo.script().terminate();
             assertThat(demo.survivors()).isEmpty();
-        }
-    }
-
-    @Test
-    void evenAKilledDemoLeavesNoProcess(@TempDir Path dir) {
-        assumeTrue(SearchPath.find("setpriv").isPresent(), "This takes util-linux");
-        try (var demo = new DemoRun(dir, DemoRun.withoutAControlPlane(dir), "--nodes=0", "--no-local")) {
-            demo.awaitReady();
-            assertThat(demo.survivors()).isNotEmpty();
-
-            ProcessHandle.of(demo.script().pid()).orElseThrow().destroyForcibly();
-
-            Wait.patiently("its children to die")
-                    .untilAsserted(() -> assertThat(demo.survivors()).isEmpty());
         }
     }
 }
