@@ -1,6 +1,7 @@
 package dev.loadline.testbed.browser;
 
 import com.microsoft.playwright.Page;
+import dev.loadline.testbed.process.Wait;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -10,6 +11,9 @@ public final class ClusterPage {
     private static final String PAINTED_AT = """
             () => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))
             """;
+
+    /** Chromium goes on starting for a while after its first window is there. */
+    private static final Duration SETTLING = Duration.ofSeconds(3);
 
     private ClusterPage() {}
 
@@ -22,6 +26,8 @@ public final class ClusterPage {
     public static Duration timeUntilUsable(String dashboardUrl, int nodes) {
         try (var chromium = new Chromium()) {
             Page page = chromium.newPage();
+            page.evaluate(PAINTED_AT);
+            Wait.pause(SETTLING);
             page.navigate(dashboardUrl);
             var millis = (Number) Objects.requireNonNull(page.evaluate(PAINTED_AT));
             int cells = page.locator("body[data-ready] #map a").count();

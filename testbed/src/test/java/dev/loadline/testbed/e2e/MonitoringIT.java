@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.process.Checkout;
+import dev.loadline.testbed.process.Disk;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.Served;
 import java.io.IOException;
@@ -33,7 +34,7 @@ class MonitoringIT {
 
     /** Some series appear only with a monitor, or after a pod's review. */
     @BeforeAll
-    void run(Testbed bed) {
+    void run(Testbed bed) throws IOException {
         bed.add(FakeNode.named("a"));
         bed.install();
         bed.apply("""
@@ -42,7 +43,8 @@ class MonitoringIT {
                 metadata: {name: cores}
                 spec: {expression: host.cpu.cores}
                 """);
-        programs = List.of(bed.startOperator(), bed.startAgent("a"));
+        var agent = bed.release().agent("a").withOption("--root", hostWithOnePod(bed));
+        programs = List.of(bed.startOperator(), bed.startAgent(agent));
         bed.addNamespace("shop", Map.of("loadline.dev/hints", "enabled"));
         Wait.patiently("the webhook to answer")
                 .until(() -> bed.kubectl()
@@ -55,9 +57,6 @@ class MonitoringIT {
         JsonNode dashboard = new ObjectMapper()
                 .readTree(Checkout.chart().resolve("dashboards/loadline.json").toFile());
         Set<String> named = metricsIn(dashboard);
-        if (!Files.exists(Path.of("/proc/pressure/cpu"))) {
-            named.remove("loadline_host_pressure_ratio");
-        }
 
         assertThat(named).contains("loadline_nodes", "loadline_host_cpu_busy_ratio");
         awaitServed(named);
@@ -70,6 +69,21 @@ class MonitoringIT {
 
         assertThat(named).contains("loadline_leader");
         awaitServed(named);
+    }
+
+    /** This machine's CPU and memory, with what it may lack: pressure, and a pod's cgroup. */
+    private static Path hostWithOnePod(Testbed bed) throws IOException {
+        Path root = Disk.newDirectory(bed.dir(), "host");
+        Disk.write(root.resolve("proc/pressure/cpu"), "some avg10=0.00 avg60=0.00 avg300=0.00 total=1\n");
+        for (String file : List.of("stat", "meminfo", "uptime", "loadavg")) {
+            Files.createSymbolicLink(root.resolve("proc").resolve(file), Path.of("/proc", file));
+        }
+        Disk.write(root.resolve("sys/fs/cgroup/cgroup.controllers"), "cpu memory\n");
+        Path pod = root.resolve("sys/fs/cgroup/kubepods/pod11111111-2222-3333-4444-555555555555");
+        Disk.write(pod.resolve("cpu.stat"), "usage_usec 1000\n");
+        Disk.write(pod.resolve("memory.current"), "2000000\n");
+        Disk.write(pod.resolve("memory.stat"), "anon 1000000\nfile 1000000\ninactive_file 500000\n");
+        return root;
     }
 
     private static Set<String> metricsIn(JsonNode file) {
