@@ -84,7 +84,8 @@ final class HostCpu {
         var counts = new LinkedHashMap<HostReading.Core, Integer>();
         cores.forEach(core -> counts.merge(core, 1, Integer::sum));
         var kinds = new ArrayList<HostStats.CoreKind>();
-        counts.forEach((core, count) -> kinds.add(new HostStats.CoreKind(core.model(), count, core.maxMHz())));
+        counts.forEach(
+                (core, count) -> kinds.add(new HostStats.CoreKind(core.model(), core.part(), count, core.maxMHz())));
         return kinds;
     }
 }

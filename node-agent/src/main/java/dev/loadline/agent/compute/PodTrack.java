@@ -26,39 +26,35 @@ final class PodTrack {
     private @Nullable String qos;
     private Usage usage = Usage.UNKNOWN;
     private PodLoad.History history = PodLoad.History.NONE;
+    private PodList joinedTo = new PodList(List.of());
+    private List<ContainerLoad> guarded = List.of();
+    private @Nullable Double throttledPercent;
     private long killsOfFinished;
 
     PodTrack(String cgroupUid) {
         this.cgroupUid = cgroupUid;
     }
 
-    void add(NodeReading.Pod reading, PodList pods, Instant wallTime, FinishedContainers finished) {
-        var ids = new ArrayList<String>(reading.containers().size());
-        reading.containers().forEach(container -> ids.add(container.id()));
-        describe(pods.of(cgroupUid, ids));
-        qos = reading.qos();
+    void add(NodeReading.Pod reading, PodList pods, Scale scale, Instant wallTime, FinishedContainers finished) {
+        boolean news = !pods.isSame(joinedTo) || !runsJust(reading.containers());
+        if (news) {
+            join(reading, pods, wallTime, finished);
+        }
         boolean newDetail = usage.reading().detail().atSeconds()
                 != reading.cgroup().detail().atSeconds();
         usage = usage.next(reading.cgroup());
+        // A pod's cgroup counts only the pod's own quota, so its containers may be held back more than it shows.
+        throttledPercent = usage.throttledPercent();
         for (NodeReading.Container container : reading.containers()) {
             ContainerTrack track = running.get(container.id());
-            if (track == null) {
-                track = new ContainerTrack(container.id());
-                track.describe(info);
-                if (track.hasExited()) {
-                    // Its cgroup lingers, but it is counted among the finished.
-                    continue;
-                }
-                finished.forget(container.id());
-                running.put(container.id(), track);
-            }
-            track.describe(info);
-            if (!track.hasExited()) {
+            if (track != null) {
                 track.add(container, wallTime);
+                Double own = track.usage().throttledPercent();
+                throttledPercent =
+                        own != null && (throttledPercent == null || own > throttledPercent) ? own : throttledPercent;
             }
         }
-        finishAllBut(ids, wallTime, finished);
-        if (newDetail || history.cpuP95Cores() == null) {
+        if (news || newDetail || (history.cpuP95Cores() == null && !running.isEmpty())) {
             CgroupReading.Memory memory = reading.cgroup().memory();
             history = new PodLoad.History(
                     sum(ContainerTrack::coresP95),
@@ -66,7 +62,39 @@ final class PodTrack {
                     memory.swapBytes(),
                     memory.majorFaults(),
                     oomKills());
+            guarded = running.values().stream()
+                    .map(track -> track.load(scale))
+                    .filter(Objects::nonNull)
+                    .toList();
         }
+    }
+
+    private boolean runsJust(List<NodeReading.Container> containers) {
+        for (NodeReading.Container container : containers) {
+            if (!runs(container.id())) {
+                return false;
+            }
+        }
+        return containers.size() == running.size();
+    }
+
+    /** Matches the cgroups with the pod's status, which need be done only when one of them has changed. */
+    private void join(NodeReading.Pod reading, PodList pods, Instant wallTime, FinishedContainers finished) {
+        List<String> ids =
+                reading.containers().stream().map(NodeReading.Container::id).toList();
+        joinedTo = pods;
+        qos = reading.qos();
+        describe(pods.of(cgroupUid, ids));
+        for (String id : ids) {
+            ContainerTrack track = Objects.requireNonNullElseGet(running.get(id), () -> new ContainerTrack(id));
+            track.describe(info);
+            // The cgroup of a container that has exited can linger.
+            if (!track.hasExited()) {
+                finished.forget(id);
+                running.put(id, track);
+            }
+        }
+        finishAllBut(ids, wallTime, finished);
     }
 
     /** A pod keeps its name after its object is deleted, for as long as anything is left of it. */
@@ -94,22 +122,11 @@ final class PodTrack {
         return info != null && info.ended();
     }
 
-    boolean runs(String containerId) {
+    private boolean runs(String containerId) {
         return running.containsKey(containerId);
     }
 
-    PodLoad load(Scale scale) {
-        var containers = new ArrayList<ContainerLoad>(running.size());
-        // A pod's cgroup counts only the pod's own quota, so its containers may be held back more than it shows.
-        Double throttled = usage.throttledPercent();
-        for (ContainerTrack track : running.values()) {
-            ContainerLoad load = track.load(scale);
-            if (load != null) {
-                containers.add(load);
-            }
-            Double own = track.usage().throttledPercent();
-            throttled = own != null && (throttled == null || own > throttled) ? own : throttled;
-        }
+    PodLoad load() {
         PodInfo.Resources resources = resources();
         return new PodLoad(
                 identity(),
@@ -117,9 +134,9 @@ final class PodTrack {
                 resources.requestBytes(),
                 usage.usedCores(),
                 usage.reading().workingSetBytes(),
-                throttled,
+                throttledPercent,
                 history,
-                containers);
+                guarded);
     }
 
     PodStats stats(Scale scale, List<PodStats.Container> finished) {

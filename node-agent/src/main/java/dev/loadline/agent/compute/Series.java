@@ -3,6 +3,7 @@ package dev.loadline.agent.compute;
 import com.datadoghq.sketch.ddsketch.DDSketch;
 import com.datadoghq.sketch.ddsketch.mapping.IndexMapping;
 import com.datadoghq.sketch.ddsketch.mapping.LogarithmicMapping;
+import com.datadoghq.sketch.ddsketch.store.BinAcceptor;
 import com.datadoghq.sketch.ddsketch.store.CollapsingLowestDenseStore;
 import dev.loadline.agent.model.PodStats;
 import org.jspecify.annotations.Nullable;
@@ -36,27 +37,55 @@ final class Series {
     }
 
     PodStats.@Nullable Distribution summary() {
-        return count == 0
-                ? null
-                : new PodStats.Distribution(
-                        count,
-                        min,
-                        max,
-                        mean,
-                        Math.sqrt(Math.max(0, squaredDeviations) / count),
-                        at(0.5),
-                        at(0.75),
-                        at(0.9),
-                        at(0.95),
-                        at(0.99));
+        if (count == 0) {
+            return null;
+        }
+        double[] at = at(0.5, 0.75, 0.9, 0.95, 0.99);
+        return new PodStats.Distribution(
+                count,
+                min,
+                max,
+                mean,
+                Math.sqrt(Math.max(0, squaredDeviations) / count),
+                at[0],
+                at[1],
+                at[2],
+                at[3],
+                at[4]);
     }
 
     @Nullable
     Double p95() {
-        return count == 0 ? null : at(0.95);
+        return count == 0 ? null : at(0.95)[0];
     }
 
-    private double at(double quantile) {
-        return Math.max(min, Math.min(max, sketch.getValueAtQuantile(quantile)));
+    /** Rising quantiles in one pass. The sketch's own method makes a pass for each, and an object for every bucket. */
+    private double[] at(double... quantiles) {
+        var pass = new BinAcceptor() {
+            final double[] values = new double[quantiles.length];
+            double below = (double) count - sketch.getPositiveValueStore().getTotalCount();
+            int found;
+
+            @Override
+            public void accept(int bucket, double inBucket) {
+                below += inBucket;
+                if (isPastNext()) {
+                    fill(BUCKETS.value(bucket));
+                }
+            }
+
+            void fill(double value) {
+                while (isPastNext()) {
+                    values[found++] = Math.max(min, Math.min(max, value));
+                }
+            }
+
+            boolean isPastNext() {
+                return found < quantiles.length && below > quantiles[found] * (count - 1);
+            }
+        };
+        pass.fill(0);
+        sketch.getPositiveValueStore().forEach(pass);
+        return pass.values;
     }
 }

@@ -107,7 +107,7 @@ public final class Tracker {
         for (NodeReading.Pod reading : readings) {
             PodTrack pod = gone.remove(reading.uid());
             pod = pod == null ? new PodTrack(reading.uid()) : pod;
-            pod.add(reading, list, wallTime, finished);
+            pod.add(reading, list, scale, wallTime, finished);
             pods.put(reading.uid(), pod);
         }
         gone.forEach((uid, pod) -> {
@@ -126,7 +126,7 @@ public final class Tracker {
         var measured = new HashSet<String>(2 * pods.size());
         for (PodTrack pod : pods.values()) {
             if (!pod.hasEnded() && measured.add(pod.identity().uid())) {
-                loads.add(pod.load(scale));
+                loads.add(pod.load());
             }
         }
         for (PodInfo pod : list.pods()) {

@@ -23,15 +23,16 @@ record Usage(
         Double throttled = periods == null || periods == 0
                 ? null
                 : Rates.percent(was.throttledPeriods(), is.throttledPeriods(), seconds, periods / 100);
-        double detailSeconds = after.detail().atSeconds() - reading.detail().atSeconds();
+        double stallSeconds =
+                after.detail().stallsAtSeconds() - reading.detail().stallsAtSeconds();
         return new Usage(
                 after,
                 Rates.over(Rates.perSecond(was.usageNanos(), is.usageNanos(), seconds), NANOS_PER_SECOND),
                 throttled,
-                detailSeconds == 0
+                stallSeconds == 0
                         ? pressure
                         : Rates.pressure(
-                                reading.detail().stalls(), after.detail().stalls(), detailSeconds));
+                                reading.detail().stalls(), after.detail().stalls(), stallSeconds));
     }
 
     /** A container that has finished has totals, but no rates. */

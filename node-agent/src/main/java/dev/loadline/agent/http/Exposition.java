@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Prometheus's text format as it goes, so that a scrape of a full node is never held in memory. */
 final class Exposition {
-    private static final int FLUSH_AT_CHARS = 8192;
+    static final byte[] NO_LABELS = {};
+    private static final int BUFFER_BYTES = 16 * 1024;
 
     private final OutputStream out;
-    private final StringBuilder text = new StringBuilder(2 * FLUSH_AT_CHARS);
-    private String name = "";
+    private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final StringBuilder digits = new StringBuilder();
+    private int length;
+    private byte[] name = {};
     private @Nullable String header;
 
     Exposition(OutputStream out) {
@@ -21,7 +24,7 @@ final class Exposition {
     }
 
     /** Label names and values in turn. A label whose value is absent is left out. */
-    static String labels(@Nullable String... pairs) {
+    static byte[] labels(@Nullable String... pairs) {
         var labels = new StringBuilder();
         for (int i = 0; i < pairs.length; i += 2) {
             String value = pairs[i + 1];
@@ -35,7 +38,7 @@ final class Exposition {
                         .append('"');
             }
         }
-        return labels.toString();
+        return labels.toString().getBytes(UTF_8);
     }
 
     /** Begins a metric, which is a counter if its name ends in _total. It is left out unless it gets a value. */
@@ -44,54 +47,76 @@ final class Exposition {
     }
 
     Exposition metric(String shortName, String type, String help) {
-        name = "loadline_" + shortName;
-        header = "# HELP " + name + " " + help + "\n# TYPE " + name + " " + type + "\n";
+        String fullName = "loadline_" + shortName;
+        name = fullName.getBytes(UTF_8);
+        header = "# HELP " + fullName + " " + help + "\n# TYPE " + fullName + " " + type + "\n";
         return this;
     }
 
     Exposition value(@Nullable Number value) {
-        return value("", "", "", value);
+        return value(NO_LABELS, value);
     }
 
-    Exposition value(String labels, @Nullable Number value) {
-        return value("", labels, "", value);
+    Exposition value(byte[] labels, @Nullable Number value) {
+        return value("", labels, NO_LABELS, value);
     }
 
-    Exposition value(String suffix, String labels, String moreLabels, @Nullable Number value) {
+    Exposition value(String suffix, byte[] labels, byte[] moreLabels, @Nullable Number value) {
         if (value == null) {
             return this;
         }
         if (header != null) {
-            text.append(header);
+            putAscii(header);
             header = null;
         }
-        text.append(name).append(suffix);
-        if (!labels.isEmpty() || !moreLabels.isEmpty()) {
-            text.append('{')
-                    .append(labels)
-                    .append(labels.isEmpty() || moreLabels.isEmpty() ? "" : ",")
-                    .append(moreLabels)
-                    .append('}');
+        put(name);
+        putAscii(suffix);
+        if (labels.length + moreLabels.length > 0) {
+            putAscii("{");
+            put(labels);
+            putAscii(labels.length == 0 || moreLabels.length == 0 ? "" : ",");
+            put(moreLabels);
+            putAscii("}");
         }
-        text.append(' ');
+        digits.setLength(0);
+        digits.append(' ');
         if (value.doubleValue() == (double) value.longValue()) {
-            text.append(value.longValue());
+            digits.append(value.longValue());
         } else {
-            text.append(value.doubleValue());
+            digits.append(value.doubleValue());
         }
-        text.append('\n');
-        if (text.length() >= FLUSH_AT_CHARS) {
-            flush();
-        }
+        putAscii(digits.append('\n'));
         return this;
     }
 
     void flush() {
         try {
-            out.write(text.toString().getBytes(UTF_8));
-            text.setLength(0);
+            out.write(buffer, 0, length);
+            length = 0;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private void put(byte[] bytes) {
+        int done = 0;
+        while (done < bytes.length) {
+            if (length == buffer.length) {
+                flush();
+            }
+            int count = Math.min(bytes.length - done, buffer.length - length);
+            System.arraycopy(bytes, done, buffer, length, count);
+            done += count;
+            length += count;
+        }
+    }
+
+    private void putAscii(CharSequence text) {
+        if (length + text.length() > buffer.length) {
+            flush();
+        }
+        for (int i = 0; i < text.length(); i++) {
+            buffer[length++] = (byte) text.charAt(i);
         }
     }
 

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The metrics of the host, its heaviest processes and the users' monitors. */
 final class HostMetrics {
+    private static final StallLabels CPU = new StallLabels("cpu");
+    private static final StallLabels MEMORY = new StallLabels("memory");
+    private static final StallLabels IO = new StallLabels("io");
+
     private HostMetrics() {}
 
     static void write(Snapshot snapshot, Exposition out) {
@@ -41,7 +45,7 @@ final class HostMetrics {
         }
         pressure(
                 out.metric("host_pressure_ratio", "Share of time in which some or all tasks waited."),
-                "",
+                Exposition.NO_LABELS,
                 host.pressure());
         devices(host, out);
         views(snapshot.views(), out);
@@ -61,18 +65,28 @@ final class HostMetrics {
                 monitor -> monitor.error() == null ? 0 : 1);
     }
 
-    static void pressure(Exposition out, String labels, @Nullable Pressure pressure) {
+    static void pressure(Exposition out, byte[] labels, @Nullable Pressure pressure) {
         if (pressure != null) {
-            stall(out, labels, "resource=\"cpu\"", pressure.cpu());
-            stall(out, labels, "resource=\"memory\"", pressure.memory());
-            stall(out, labels, "resource=\"io\"", pressure.io());
+            CPU.write(out, labels, pressure.cpu());
+            MEMORY.write(out, labels, pressure.memory());
+            IO.write(out, labels, pressure.io());
         }
     }
 
-    private static void stall(Exposition out, String labels, String resource, Pressure.@Nullable Stall stall) {
-        if (stall != null) {
-            out.value("", labels, resource + ",kind=\"some\"", ratio(stall.somePercent()));
-            out.value("", labels, resource + ",kind=\"full\"", ratio(stall.fullPercent()));
+    private static final class StallLabels {
+        private final byte[] some;
+        private final byte[] full;
+
+        StallLabels(String resource) {
+            some = labels("resource", resource, "kind", "some");
+            full = labels("resource", resource, "kind", "full");
+        }
+
+        void write(Exposition out, byte[] labels, Pressure.@Nullable Stall stall) {
+            if (stall != null) {
+                out.value("", labels, some, ratio(stall.somePercent()))
+                        .value("", labels, full, ratio(stall.fullPercent()));
+            }
         }
     }
 
@@ -159,7 +173,7 @@ final class HostMetrics {
     }
 
     private static void processes(List<ProcessStats> processes, Exposition out) {
-        Function<ProcessStats, String> labels =
+        Function<ProcessStats, byte[]> labels =
                 process -> labels("pid", Integer.toString(process.pid()), "name", process.name());
         out.metric("host_process_cpu_used_cores", "Cores used by one of the heaviest processes outside pods.");
         processes.forEach(process -> out.value(labels.apply(process), process.usedCores()));

@@ -10,16 +10,22 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The metrics of pods and containers. The uid and id labels keep two lives under one name apart. */
 final class PodMetrics {
+    private static final List<byte[]> QUANTILES = Stream.of("0", "0.5", "0.75", "0.9", "0.95", "0.99", "1")
+            .map(quantile -> labels("quantile", quantile))
+            .toList();
+
     private final Exposition out;
     private final String kind;
     private final List<Row> rows = new ArrayList<>();
 
+    @SuppressWarnings("ArrayRecordComponent") // Encoded once for all its series, and never compared.
     private record Row(
-            String labels,
+            byte[] labels,
             PodStats.Cpu cpu,
             PodStats.Memory memory,
             @Nullable Pressure pressure,
@@ -47,7 +53,7 @@ final class PodMetrics {
                         null));
             }
             for (PodStats.Container container : pod.containers()) {
-                String labels = labels(
+                byte[] labels = labels(
                         "namespace",
                         pod.namespace(),
                         "pod",
@@ -130,15 +136,12 @@ final class PodMetrics {
         for (Row row : rows) {
             PodStats.Distribution all = row.lifetime == null ? null : figure.apply(row.lifetime);
             if (all != null) {
-                out.value("", row.labels, "quantile=\"0\"", all.min())
-                        .value("", row.labels, "quantile=\"0.5\"", all.p50())
-                        .value("", row.labels, "quantile=\"0.75\"", all.p75())
-                        .value("", row.labels, "quantile=\"0.9\"", all.p90())
-                        .value("", row.labels, "quantile=\"0.95\"", all.p95())
-                        .value("", row.labels, "quantile=\"0.99\"", all.p99())
-                        .value("", row.labels, "quantile=\"1\"", all.max())
-                        .value("_sum", row.labels, "", all.mean() * all.count())
-                        .value("_count", row.labels, "", all.count());
+                double[] values = {all.min(), all.p50(), all.p75(), all.p90(), all.p95(), all.p99(), all.max()};
+                for (int i = 0; i < values.length; i++) {
+                    out.value("", row.labels, QUANTILES.get(i), values[i]);
+                }
+                out.value("_sum", row.labels, Exposition.NO_LABELS, all.mean() * all.count())
+                        .value("_count", row.labels, Exposition.NO_LABELS, all.count());
             }
         }
         life(name + "_stddev" + unit, what + ": the standard deviation over its whole life.", life -> {

@@ -57,6 +57,10 @@ public final class ApiServer implements AutoCloseable {
         config.setRequestRetryBackoffLimit(0);
         config.setHttp2Disable(true);
         config.setUserAgent("loadline-agent");
+        if (config.getCaCertFile() != null || config.getCaCertData() != null) {
+            // As kubectl does, trust the cluster's authority alone. Fabric8 would load every public one beside it.
+            System.setProperty("javax.net.ssl.trustStore", "NONE");
+        }
         return new ApiServer(new JdkHttpClientFactory().newBuilder(config).build(), config.getMasterUrl());
     }
 
@@ -92,7 +96,9 @@ public final class ApiServer implements AutoCloseable {
     Events watch(String path) throws IOException {
         var events = new Events();
         // The API server refuses a WebSocket that names no origin.
-await(http.newWebSocketBuilder().uri(URI.create(baseUrl + path)).header("Origin", baseUrl)
+        await(http.newWebSocketBuilder()
+                .uri(URI.create(baseUrl + path))
+                .header("Origin", baseUrl)
                 .connectTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .buildAsync(events));
         return events;

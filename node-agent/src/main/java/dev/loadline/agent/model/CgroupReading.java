@@ -28,15 +28,23 @@ public record CgroupReading(
                 add(memory.inactiveFileBytes, other.memory.inactiveFileBytes),
                 add(memory.majorFaults, other.memory.majorFaults),
                 add(memory.swapBytes, other.memory.swapBytes));
-        var bothDetail =
-                new Detail(detail.atSeconds, add(detail.oomKills, other.detail.oomKills), detail.stalls, detail.limits);
+        var bothDetail = new Detail(
+                detail.atSeconds,
+                add(detail.oomKills, other.detail.oomKills),
+                detail.stallsAtSeconds,
+                detail.stalls,
+                detail.limits);
         return new CgroupReading(atSeconds, bothCpu, add(usageBytes, other.usageBytes), bothMemory, bothDetail);
     }
 
     /** Nothing known. */
     public static CgroupReading blank(double atSeconds) {
         return new CgroupReading(
-                atSeconds, Cpu.NONE, null, Memory.NONE, new Detail(atSeconds, null, Stalls.NONE, Limits.NONE));
+                atSeconds,
+                Cpu.NONE,
+                null,
+                Memory.NONE,
+                new Detail(atSeconds, null, atSeconds, Stalls.NONE, Limits.NONE));
     }
 
     private static @Nullable Long add(@Nullable Long one, @Nullable Long other) {
@@ -70,7 +78,8 @@ public record CgroupReading(
     }
 
     /** What is read only every few seconds. */
-    public record Detail(double atSeconds, @Nullable Long oomKills, Stalls stalls, Limits limits) {}
+    public record Detail(
+            double atSeconds, @Nullable Long oomKills, double stallsAtSeconds, Stalls stalls, Limits limits) {}
 
     /** Null where there is no limit. The weight is cpu.weight on v2 and cpu.shares on v1. */
     public record Limits(

@@ -24,7 +24,10 @@ public record HostReading(
             Map<Integer, CpuTicks> cores,
             @Nullable Instant bootTime) {}
 
-    public record Core(@Nullable String model, @Nullable Double maxMHz) {}
+    public record Core(
+            @Nullable String model,
+            @Nullable String part,
+            @Nullable Double maxMHz) {}
 
     public record LoadAverage(double load1, double load5, double load15) {}
 

@@ -59,9 +59,12 @@ public record HostStats(
             @Nullable Map<Integer, Double> corePercents,
             @Nullable List<CoreKind> kinds) {}
 
-    /** Cores that share a model and a top clock. */
+    /** Cores that share a model, an ARM part number and a top clock. */
     public record CoreKind(
-            @Nullable String model, int cores, @Nullable Double maxMHz) {}
+            @Nullable String model,
+            @Nullable String part,
+            int cores,
+            @Nullable Double maxMHz) {}
 
     public record Memory(
             long totalBytes,

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** /proc/cpuinfo, whose keys differ with every architecture. BogoMIPS is not a clock. */
 public final class CpuInfo {
-    /** Best first. On a big.LITTLE machine only the part tells the cores apart. */
-    private static final List<String> MODEL_KEYS =
-            List.of("cpu part", "model name", "cpu model", "cpu", "uarch", "isa");
+    /** Best first. */
+    private static final List<String> MODEL_KEYS = List.of("model name", "cpu model", "cpu", "uarch", "isa");
+
+    /** On a big.LITTLE machine only this tells the cores apart. */
+    private static final String PART_KEY = "cpu part";
 
     private static final List<String> CLOCK_KEYS = List.of("cpu mhz static", "cpu mhz", "clock");
     private static final int MAX_CORE = 65_535;
@@ -37,7 +39,7 @@ public final class CpuInfo {
             } else if ("processor".equals(key)) {
                 // Old ARM kernels name the model under this key.
                 common.put("cpu model", value);
-            } else if (MODEL_KEYS.contains(key) || CLOCK_KEYS.contains(key)) {
+            } else if (MODEL_KEYS.contains(key) || CLOCK_KEYS.contains(key) || PART_KEY.equals(key)) {
                 block.put(key, value);
             }
         }
@@ -54,7 +56,11 @@ public final class CpuInfo {
                     ? null
                     : Text.decimal(clock.replace("MHz", "").strip());
             cores.put(
-                    number, new HostReading.Core(first(MODEL_KEYS, own, common), mhz == null || mhz == 0 ? null : mhz));
+                    number,
+                    new HostReading.Core(
+                            first(MODEL_KEYS, own, common),
+                            first(List.of(PART_KEY), own, common),
+                            mhz == null || mhz == 0 ? null : mhz));
         });
         return cores.isEmpty() ? null : cores;
     }

@@ -1,7 +1,6 @@
 package dev.loadline.agent.source;
 
 import dev.loadline.agent.model.CgroupVersion;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +38,10 @@ record CgroupLayout(
     /** The hierarchy in which to look for pods. */
     @Nullable
     String main() {
-        return Stream.of(cpuacct, memory, unified, cpu)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        if (cpuacct != null || memory != null) {
+            return cpuacct != null ? cpuacct : memory;
+        }
+        return unified != null ? unified : cpu;
     }
 
     private static @Nullable String first(KernelFiles files, String... names) {

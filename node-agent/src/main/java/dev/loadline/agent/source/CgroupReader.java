@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one cgroup: its usage every time, and the costlier files only when asked or when they must have changed. */
 final class CgroupReader implements AutoCloseable {
-    private static final int DETAILS_PER_LIMITS = 4;
+    private static final double PRESSURE_SECONDS = 25;
+    private static final double LIMITS_SECONDS = 100;
 
     /** The working set is usage less cache, so the cache is read again once usage has moved by 1%. */
     private static final int STALE_CACHE_DIVISOR = 100;
@@ -30,7 +31,15 @@ final class CgroupReader implements AutoCloseable {
     private CgroupReading.@Nullable Detail detail;
     private String cpuacctStat = "";
     private long usageAtMemoryStat;
-    private int detailsRead;
+    private double limitsReadAt;
+
+    /** How much to read. */
+    enum Depth {
+        USAGE,
+        /** Also what the guards need, and pressure and limits if they have grown old. */
+        DETAIL,
+        EVERYTHING
+    }
 
     private record Hot(String path, KernelFiles.Kept file) {}
 
@@ -50,7 +59,9 @@ final class CgroupReader implements AutoCloseable {
 
     /** Null once the cgroup is gone, which can happen between two of its files. */
     @Nullable
-    CgroupReading read(double atSeconds, boolean withDetail) {
+    CgroupReading read(double atSeconds, Depth depth) {
+        boolean withDetail = depth != Depth.USAGE;
+        reader.forgetAbsences();
         boolean everything = withDetail || detail == null;
         if (everything && layout.cpuacct() != null) {
             cpuacctStat = reader.text(layout.cpuacct() + path + "/cpuacct.stat");
@@ -62,10 +73,10 @@ final class CgroupReader implements AutoCloseable {
             usageAtMemoryStat = usage == null ? 0 : usage;
         }
         if (withDetail || detail == null) {
-            detail = readDetail(atSeconds);
+            detail = readDetail(atSeconds, depth);
         }
-        boolean suspect = everything || !reader.problems().isEmpty();
-        if (reader.deviceGone() || (suspect && !files.exists(layout.main() + path))) {
+
+        if (reader.deviceGone() || (reader.foundAbsence() && !files.exists(layout.main() + path))) {
             return null;
         }
         return new CgroupReading(atSeconds, cpu, usage, memory, detail);
@@ -127,14 +138,24 @@ final class CgroupReader implements AutoCloseable {
                         : reader.optional(directory + "/memory.swap.current", Text::number));
     }
 
-    private CgroupReading.Detail readDetail(double atSeconds) {
-        CgroupReading.Limits limits =
-                detail == null || ++detailsRead % DETAILS_PER_LIMITS == 0 ? readLimits() : detail.limits();
+    private CgroupReading.Detail readDetail(double atSeconds, Depth depth) {
+        CgroupReading.Detail old = depth == Depth.EVERYTHING ? null : detail;
+        CgroupReading.Limits limits;
+        if (old == null || atSeconds - limitsReadAt >= LIMITS_SECONDS) {
+            limits = readLimits();
+            limitsReadAt = atSeconds;
+        } else {
+            limits = old.limits();
+        }
         String events = layout.memory() != null
                 ? text(layout.memory(), path, "/memory.oom_control")
                 : text(layout.unified(), path, "/memory.events");
+        Long kills = Text.after(events, "oom_kill");
+        if (old != null && atSeconds - old.stallsAtSeconds() < PRESSURE_SECONDS) {
+            return new CgroupReading.Detail(atSeconds, kills, old.stallsAtSeconds(), old.stalls(), limits);
+        }
         var stalls = new Stalls(stall("/cpu.pressure"), stall("/memory.pressure"), stall("/io.pressure"));
-        return new CgroupReading.Detail(atSeconds, Text.after(events, "oom_kill"), stalls, limits);
+        return new CgroupReading.Detail(atSeconds, kills, atSeconds, stalls, limits);
     }
 
     /** A kernel with pressure turned off fails these reads. The host's warning says so once for all. */

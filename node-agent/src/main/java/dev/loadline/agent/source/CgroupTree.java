@@ -4,6 +4,7 @@ import dev.loadline.agent.model.NodeReading;
 import dev.loadline.agent.model.PodInfo;
 import dev.loadline.agent.model.PodList;
 import dev.loadline.agent.parse.CgroupNames;
+import dev.loadline.agent.source.CgroupReader.Depth;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 
 /** Every pod's cgroups. It keeps up with pods that come and go without walking the whole tree for each sample. */
 final class CgroupTree implements AutoCloseable {
@@ -30,6 +32,8 @@ final class CgroupTree implements AutoCloseable {
     private final Map<String, PodCgroups> pods = new LinkedHashMap<>();
     private double walkedAt = Double.NEGATIVE_INFINITY;
     private PodList checked = PodList.EMPTY;
+    private List<PodInfo> awaited = new ArrayList<>();
+    private double lookedAt;
     private boolean podMissing;
     private int turn;
 
@@ -48,8 +52,13 @@ final class CgroupTree implements AutoCloseable {
         int index = 0;
         for (var all = pods.values().iterator(); all.hasNext(); index++) {
             PodCgroups pod = all.next();
+            Depth depth = Math.floorMod(index - turn, count) < detailed ? Depth.DETAIL : Depth.USAGE;
             NodeReading.Pod reading = pod.read(
-                    list, clock, everything || Math.floorMod(index - turn, count) < detailed, processes, warnings);
+                    list,
+                    clock,
+                    everything || count <= MIN_DETAILED_PODS ? Depth.EVERYTHING : depth,
+                    processes,
+                    warnings);
             if (reading == null) {
                 pod.close();
                 all.remove();
@@ -68,11 +77,19 @@ final class CgroupTree implements AutoCloseable {
 
     private void discover(PodList list, double now, boolean everything) {
         CgroupWalk.Finder finder = (owner, path) -> found(owner, path, list);
-        walk.nearPods(finder);
         if (!list.isSame(checked)) {
+            awaited = list.pods().stream().filter(pod -> !pod.ended()).collect(Collectors.toCollection(ArrayList::new));
             checked = list;
-            podMissing = list.pods().stream().anyMatch(this::isMissing);
+            podMissing = true;
         }
+        awaited.removeIf(this::isFound);
+        // The API server names a pod before its cgroup is made, so with none awaited a new one is unlikely.
+        if (list.pods().isEmpty() || !awaited.isEmpty() || now - lookedAt >= EAGER_WALK_SECONDS) {
+            walk.nearPods(finder);
+            lookedAt = now;
+        }
+        podMissing =
+                podMissing && awaited.stream().anyMatch(pod -> !pod.containers().isEmpty() && !isFound(pod));
         if (everything || now - walkedAt >= (podMissing ? EAGER_WALK_SECONDS : WALK_SECONDS)) {
             walk.everywhere(finder);
             walkedAt = now;
@@ -80,11 +97,8 @@ final class CgroupTree implements AutoCloseable {
         }
     }
 
-    private boolean isMissing(PodInfo pod) {
-        return !pod.ended()
-                && !pod.containers().isEmpty()
-                && !pods.containsKey(pod.identity().uid())
-                && !pods.containsKey(pod.staticHash());
+    private boolean isFound(PodInfo pod) {
+        return pods.containsKey(pod.identity().uid()) || pods.containsKey(pod.staticHash());
     }
 
     private void found(CgroupNames.Owner owner, String path, PodList list) {

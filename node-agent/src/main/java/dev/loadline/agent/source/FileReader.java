@@ -15,6 +15,7 @@ final class FileReader {
     private final KernelFiles files;
     private final Map<String, String> problems = new TreeMap<>();
     private boolean deviceGone;
+    private boolean foundAbsence;
 
     FileReader(KernelFiles files) {
         this.files = files;
@@ -39,6 +40,15 @@ final class FileReader {
         return Objects.requireNonNullElse(optional(path, text -> text), "");
     }
 
+    void forgetAbsences() {
+        foundAbsence = false;
+    }
+
+    /** Whether some file was not there, which may mean that its directory is gone. */
+    boolean foundAbsence() {
+        return foundAbsence;
+    }
+
     Collection<String> problems() {
         return problems.values();
     }
@@ -57,6 +67,7 @@ final class FileReader {
             value = text.isBlank() ? null : parser.apply(text);
             problem = problem(text, value != null);
         } catch (NoSuchFileException e) {
+            foundAbsence = true;
             problem = expected ? "is missing" : null;
         } catch (IOException e) {
             deviceGone |= String.valueOf(e.getMessage()).contains("No such device");

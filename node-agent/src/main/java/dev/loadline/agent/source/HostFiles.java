@@ -1,10 +1,8 @@
 package dev.loadline.agent.source;
 
-import java.util.Objects;
-import dev.loadline.agent.parse.Text;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.agent.parse.Text;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -17,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The files under a real directory. For one thread: all reads share a buffer. */
@@ -27,7 +26,7 @@ public final class HostFiles implements KernelFiles {
     private static final int CHUNK_BYTES = 8192;
 
     /** Half of this process's descriptors. Files past that are opened for each read. */
- private static final long MAX_KEPT = descriptorLimit() / 2;
+    private static final long MAX_KEPT = descriptorLimit() / 2;
 
     private final File root;
     private final byte[] buffer = new byte[CHUNK_BYTES];
@@ -88,9 +87,15 @@ public final class HostFiles implements KernelFiles {
     }
 
     private static long descriptorLimit() {
- try { return Objects.requireNonNullElse(Text.after(Files.readString(Path.of("/proc/self/limits")), "Max open files"), 1024L); } catch (IOException e) { return 1024; } }
+        try {
+            return Objects.requireNonNullElse(
+                    Text.after(Files.readString(Path.of("/proc/self/limits")), "Max open files"), 1024L);
+        } catch (IOException e) {
+            return 1024;
+        }
+    }
 
- private static boolean isKernels(Path sys) {
+    private static boolean isKernels(Path sys) {
         try {
             return "sysfs".equals(Files.getFileStore(sys).type());
         } catch (IOException e) {

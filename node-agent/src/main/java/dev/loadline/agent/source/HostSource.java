@@ -85,14 +85,14 @@ final class HostSource {
                 Objects.requireNonNullElse(reader.expected("proc/cpuinfo", CpuInfo::parse), Map.of());
         var found = new TreeMap<Integer, HostReading.Core>();
         for (int number : online.isEmpty() ? listed.keySet() : online) {
-            HostReading.Core core = listed.getOrDefault(number, new HostReading.Core(null, null));
+            HostReading.Core core = listed.getOrDefault(number, new HostReading.Core(null, null, null));
             Long kilohertz =
                     reader.optional("sys/devices/system/cpu/cpu" + number + "/cpufreq/cpuinfo_max_freq", Text::number);
             found.put(
                     number,
                     kilohertz == null || kilohertz == 0
                             ? core
-                            : new HostReading.Core(core.model(), kilohertz / KILOHERTZ_PER_MEGAHERTZ));
+                            : new HostReading.Core(core.model(), core.part(), kilohertz / KILOHERTZ_PER_MEGAHERTZ));
         }
         return found;
     }

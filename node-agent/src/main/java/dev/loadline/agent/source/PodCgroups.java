@@ -5,11 +5,14 @@ import dev.loadline.agent.model.NodeReading;
 import dev.loadline.agent.model.PodInfo;
 import dev.loadline.agent.model.PodList;
 import dev.loadline.agent.parse.CgroupNames;
+import dev.loadline.agent.source.CgroupReader.Depth;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +21,46 @@ final class PodCgroups implements AutoCloseable {
     /** A container that its pod's status still does not list after this long is the sandbox, and is not read. */
     private static final double SANDBOX_AFTER_SECONDS = 10;
 
+    private static final int PID_ATTEMPTS = 3;
+
     private final KernelFiles files;
     private final CgroupLayout layout;
     private final String uid;
-    private final Map<String, Child> children = new TreeMap<>();
+    private final List<Child> children = new ArrayList<>();
     private @Nullable CgroupReader own;
     private @Nullable String qos;
-    private @Nullable PodInfo listedFor;
-    private boolean listDue = true;
+    private @Nullable PodList joinedTo;
+    private @Nullable PodInfo info;
+    private boolean listDue;
+    private boolean changed;
 
     private static final class Child {
+        final String id;
         final CgroupReader reader;
         final boolean outside;
-        double foundAt = Double.NaN;
+        boolean unlisted;
         boolean resting;
+        double foundAt = Double.NaN;
 
-        Child(CgroupReader reader, boolean outside) {
+        @Nullable
+        Integer pid;
+
+        int pidAttempts;
+
+        Child(String id, CgroupReader reader, boolean outside) {
+            this.id = id;
             this.reader = reader;
             this.outside = outside;
+        }
+
+        boolean rests(double now) {
+            foundAt = Double.isNaN(foundAt) ? now : foundAt;
+            boolean rests = unlisted && !outside && now - foundAt > SANDBOX_AFTER_SECONDS;
+            if (rests && !resting) {
+                reader.close();
+            }
+            resting = rests;
+            return rests;
         }
     }
 
@@ -53,12 +78,13 @@ final class PodCgroups implements AutoCloseable {
             }
             own = new CgroupReader(files, layout, path);
             qos = CgroupNames.qos(path);
-            listChildren(path);
         }
+        // Each walk comes by here, and so finds a container that no news from the API server announced.
+        listChildren(own.path());
     }
 
     void foundOutside(String containerId, String path) {
-        children.computeIfAbsent(containerId, id -> new Child(new CgroupReader(files, layout, path), true));
+        add(containerId, path, true);
         if (qos == null && path.contains(".slice:")) {
             qos = CgroupNames.qos(path);
         }
@@ -66,35 +92,42 @@ final class PodCgroups implements AutoCloseable {
 
     /** Null once nothing is left of the pod. */
     NodeReading.@Nullable Pod read(
-            PodList pods, DoubleSupplier clock, boolean withDetail, ProcessTable processes, Set<String> warnings) {
-        PodInfo info = pods.of(uid, children.keySet());
-        if (own != null && (listDue || withDetail || info == null || info.starting() || !info.equals(listedFor))) {
+            PodList pods, DoubleSupplier clock, Depth asked, ProcessTable processes, Set<String> warnings) {
+        join(pods);
+        if (own != null && (listDue || changed || info == null || info.starting())) {
             listChildren(own.path());
+            join(pods);
         }
-        listedFor = info;
-        CgroupReading total = own == null ? null : read(own, clock, withDetail, warnings);
+        // A pod that was resized has new limits.
+        Depth depth = changed ? Depth.EVERYTHING : asked;
+        changed = false;
+        double now = clock.getAsDouble();
+        CgroupReading total = own == null ? null : read(own, now, depth, warnings);
         if (own != null && total == null) {
             own.close();
             own = null;
         }
         var containers = new ArrayList<NodeReading.Container>(children.size());
-        for (var entries = children.entrySet().iterator(); entries.hasNext(); ) {
-            Map.Entry<String, Child> entry = entries.next();
-            Child child = entry.getValue();
-            if (rests(entry.getKey(), child, info, clock.getAsDouble()) && own != null) {
+        for (Iterator<Child> all = children.iterator(); all.hasNext(); ) {
+            Child child = all.next();
+            if (child.rests(now) && own != null) {
                 continue;
             }
-            CgroupReading reading = read(child.reader, clock, withDetail, warnings);
+            CgroupReading reading = read(child.reader, clock.getAsDouble(), depth, warnings);
             if (reading == null) {
                 child.reader.close();
-                entries.remove();
+                all.remove();
                 listDue = true;
                 continue;
             }
-            containers.add(new NodeReading.Container(
-                    entry.getKey(), processes.pidOf(entry.getKey(), layout.main() + child.reader.path()), reading));
+            if (child.pid == null && child.pidAttempts < PID_ATTEMPTS) {
+                child.pidAttempts++;
+                child.pid = processes.pidOf(child.id, layout.main() + child.reader.path());
+            }
+            containers.add(new NodeReading.Container(child.id, child.pid, reading));
             if (child.outside) {
-                total = total == null ? CgroupReading.blank(reading.atSeconds()).plus(reading) : total.plus(reading);
+                total = Objects.requireNonNullElse(total, CgroupReading.blank(reading.atSeconds()))
+                        .plus(reading);
             }
         }
         return total == null ? null : new NodeReading.Pod(uid, qos, total, containers);
@@ -105,22 +138,18 @@ final class PodCgroups implements AutoCloseable {
         if (own != null) {
             own.close();
         }
-        children.values().forEach(child -> child.reader.close());
+        children.forEach(child -> child.reader.close());
     }
 
-    private static boolean rests(String id, Child child, @Nullable PodInfo info, double now) {
-        if (Double.isNaN(child.foundAt)) {
-            child.foundAt = now;
+    private void join(PodList pods) {
+        if (joinedTo == null || !pods.isSame(joinedTo)) {
+            PodInfo listed =
+                    pods.of(uid, children.stream().map(child -> child.id).toList());
+            children.forEach(child -> child.unlisted = listed != null && listed.container(child.id) == null);
+            changed |= !Objects.equals(listed, info);
+            info = listed;
+            joinedTo = pods;
         }
-        boolean rests = !child.outside
-                && info != null
-                && info.container(id) == null
-                && now - child.foundAt > SANDBOX_AFTER_SECONDS;
-        if (rests && !child.resting) {
-            child.reader.close();
-        }
-        child.resting = rests;
-        return rests;
     }
 
     private void listChildren(String path) {
@@ -129,17 +158,23 @@ final class PodCgroups implements AutoCloseable {
             String id = CgroupNames.containerId(name, path);
             if (id != null) {
                 present.add(id);
-                children.computeIfAbsent(
-                        id, key -> new Child(new CgroupReader(files, layout, path + "/" + name), false));
+                add(id, path + "/" + name, false);
             }
         }
-        children.entrySet().removeIf(entry -> entry.getValue().resting && !present.contains(entry.getKey()));
+        children.removeIf(child -> child.resting && !present.contains(child.id));
         listDue = false;
     }
 
-    private static @Nullable CgroupReading read(
-            CgroupReader reader, DoubleSupplier clock, boolean withDetail, Set<String> warnings) {
-        CgroupReading reading = reader.read(clock.getAsDouble(), withDetail);
+    private void add(String id, String path, boolean outside) {
+        if (children.stream().noneMatch(child -> child.id.equals(id))) {
+            children.add(new Child(id, new CgroupReader(files, layout, path), outside));
+            children.sort(Comparator.comparing(child -> child.id));
+            joinedTo = null;
+        }
+    }
+
+    private static @Nullable CgroupReading read(CgroupReader reader, double now, Depth depth, Set<String> warnings) {
+        CgroupReading reading = reader.read(now, depth);
         if (reading != null && !reader.problems().isEmpty()) {
             warnings.addAll(reader.problems());
         }

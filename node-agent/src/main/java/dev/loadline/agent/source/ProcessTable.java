@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The host's processes: which run outside any pod, and which is the first of each container. */
 final class ProcessTable {
-    private static final double SCAN_SECONDS = 15;
+    private static final double SCAN_SECONDS = 20;
 
     /** Pods' processes are not read again for this long; by then a pid may have been reused. */
     private static final double TRUST_SECONDS = 300;
@@ -26,8 +26,7 @@ final class ProcessTable {
     private final KernelFiles files;
     private final Map<Integer, Member> members = new HashMap<>();
     private final Set<Integer> outsiders = new HashSet<>();
-    private final Map<String, Pid> containerPids = new HashMap<>();
-    private final Set<String> containersSeen = new HashSet<>();
+
     private NodeReading.Processes latest = new NodeReading.Processes(Double.NEGATIVE_INFINITY, List.of());
     private PodList pods = PodList.EMPTY;
     private @Nullable Boolean ownNamespace;
@@ -36,8 +35,6 @@ final class ProcessTable {
     private int scans;
 
     private record Member(@Nullable String containerId, long startTicks, double seenAt) {}
-
-    private record Pid(@Nullable Integer value) {}
 
     ProcessTable(KernelFiles files) {
         this.files = files;
@@ -49,9 +46,6 @@ final class ProcessTable {
         pods = list;
         listed = false;
         if (everything || scans < 2 || now - latest.atSeconds() >= SCAN_SECONDS) {
-            // A sample has passed since the set was last cleared, so it holds every live container.
-            containerPids.keySet().retainAll(containersSeen);
-            containersSeen.clear();
             latest = new NodeReading.Processes(now, scan(true));
             scans = Math.min(2, scans + 1);
         }
@@ -61,22 +55,16 @@ final class ProcessTable {
     /** The container's oldest process. */
     @Nullable
     Integer pidOf(String containerId, String directory) {
-        containersSeen.add(containerId);
-        Pid pid = containerPids.get(containerId);
-        if (pid == null || (pid.value() == null && listed)) {
-            if (!listed) {
-                scan(false);
-            }
-            pid = new Pid(members.entrySet().stream()
-                    .filter(member -> containerId.equals(member.getValue().containerId()))
-                    .min(Comparator.comparingLong((Map.Entry<Integer, Member> member) ->
-                                    member.getValue().startTicks())
-                            .thenComparing(Map.Entry::getKey))
-                    .map(Map.Entry::getKey)
-                    .orElse(pid == null ? firstListed(directory) : null));
-            containerPids.put(containerId, pid);
+        if (!listed) {
+            scan(false);
         }
-        return pid.value();
+        return members.entrySet().stream()
+                .filter(member -> containerId.equals(member.getValue().containerId()))
+                .min(Comparator.comparingLong((Map.Entry<Integer, Member> member) ->
+                                member.getValue().startTicks())
+                        .thenComparing(Map.Entry::getKey))
+                .map(Map.Entry::getKey)
+                .orElseGet(() -> firstListed(directory));
     }
 
     /** From inside a container, cgroup.procs gives 0 for other containers' processes, and local pids for its own. */

@@ -1,0 +1,217 @@
+package dev.loadline.agent.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadline.agent.FakeHost;
+import dev.loadline.agent.model.Json;
+import dev.loadline.agent.model.PodInfo;
+import dev.loadline.agent.report.Reporter;
+import dev.loadline.api.NodeResourceStats;
+import dev.loadline.api.NodeResourceStatsStatus;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
+import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMixedDispatcher;
+import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
+import io.fabric8.mockwebserver.Context;
+import io.fabric8.mockwebserver.MockWebServer;
+import io.fabric8.mockwebserver.ServerRequest;
+import io.fabric8.mockwebserver.ServerResponse;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ClusterMockTest {
+    private static final String PODS = "/api/v1/pods?fieldSelector=spec.nodeName%3Da";
+
+    private final List<Thread> threads = new ArrayList<>();
+    private KubernetesMockServer server;
+    private KubernetesClient client;
+    private ApiServer api;
+
+    @BeforeEach
+    void start() {
+        var responses = new HashMap<ServerRequest, Queue<ServerResponse>>();
+        server = new KubernetesMockServer(
+                new Context(), new MockWebServer(), responses, new KubernetesMixedDispatcher(responses), false);
+        server.init(InetAddress.getLoopbackAddress(), 0);
+        server.expectCustomResource(CustomResourceDefinitionContext.fromCustomResourceType(NodeResourceStats.class));
+        client = server.createClient(builder -> builder.editOrNewConfig()
+                .withRequestRetryBackoffLimit(0)
+                .endConfig()
+                .withHttpClientFactory(new JdkHttpClientFactory()));
+        api = ApiServer.of(client);
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        for (Thread thread : threads) {
+            thread.interrupt();
+            thread.join();
+        }
+        client.close();
+        server.destroy();
+    }
+
+    @Test
+    void createsTheObjectAndThenChangesOnlyItsOwnFields() throws IOException {
+        var writer = new StatusWriter(api, "a");
+        writer.write(status("{'cpu':{'percent':10,'totalMHz':5000},'warnings':['one','two'],'swap':{'total':'1Gi'}}"));
+        api.send(
+                "PATCH",
+                ApiServer.STATS_PATH + "/a/status",
+                "application/merge-patch+json",
+                FakeHost.json("{'status':{'assessment':{'load':'low'}}}"));
+
+        writer.write(status("{'cpu':{'percent':20},'warnings':['three']}"));
+
+        assertThat(Json.MAPPER.<JsonNode>valueToTree(client.resources(NodeResourceStats.class)
+                        .withName("a")
+                        .get()
+                        .getStatus()))
+                .isEqualTo(FakeHost.json("{'cpu':{'percent':20},'warnings':['three'],'assessment':{'load':'low'}}"));
+    }
+
+    @Test
+    void aRefusalCarriesTheWaitThatTheServerAskedFor() {
+        server.expect()
+                .patch()
+                .withPath("/" + ApiServer.STATS_PATH + "/a/status?fieldManager=loadline-agent")
+                .andReturn(429, "slow down")
+                .withHeader("Retry-After", "7")
+                .once();
+
+        assertThatThrownBy(() -> new StatusWriter(api, "a").write(status("{}")))
+                .hasMessageContaining("429")
+                .satisfies(refusal -> assertThat(ApiException.retryAfter((IOException) refusal))
+                        .hasSeconds(7));
+    }
+
+    @Test
+    void followsThePodsOfItsOwnNodeOnly() {
+        createPod("first", "a");
+        createPod("elsewhere", "b");
+        NodePods pods = watchPods();
+        patiently().until(() -> names(pods).equals(Set.of("first")));
+
+        createPod("second", "a");
+        patiently().until(() -> names(pods).equals(Set.of("first", "second")));
+        client.pods().inNamespace("shop").withName("first").delete();
+
+        patiently().until(() -> names(pods).equals(Set.of("second")));
+    }
+
+    @Test
+    void listsAgainAfterA429AndAfterItsWatchExpires() {
+        createPod("present", "a");
+        server.expect()
+                .get()
+                .withPath(PODS + "&resourceVersion=0")
+                .andReturn(429, "")
+                .once();
+        server.expect()
+                .get()
+                .withPath(PODS + "&resourceVersion=0")
+                .andReturn(
+                        200,
+                        "{\"metadata\":{\"resourceVersion\":\"old\"},\"items\":[{\"metadata\":{\"uid\":\"u\",\"name\":\"gone\"}}]}")
+                .once();
+        server.expect()
+                .get()
+                .withPath(PODS + "&watch=true&allowWatchBookmarks=true&resourceVersion=old")
+                .andUpgradeToWebSocket()
+                .open()
+                .immediately()
+                .andEmit("{\"type\":\"ERROR\",\"object\":{\"code\":410}}")
+                .waitFor(60_000)
+                .andEmit("{}")
+                .done()
+                .once();
+
+        NodePods pods = watchPods();
+
+        patiently().until(() -> names(pods).equals(Set.of("present")));
+        assertThat(pods.current().pods())
+                .extracting(pod -> pod.identity().name(), PodInfo::ended)
+                .containsExactly(tuple("gone", true), tuple("present", false));
+    }
+
+    @Test
+    void takesUpANewSpecAndOutlivesOneThatItCannotUnderstand() throws IOException {
+        new StatusWriter(api, "a").write(status("{}"));
+        var heard = new CopyOnWriteArrayList<Integer>();
+        var stats = new OwnStats(
+                new Reporter(Reporter.Options.DEFAULTS, new Random(1)), spec -> heard.add(spec.hysteresis));
+        patchSpec("{'hysteresis':'many'}");
+        start(stats.watch(api, "a"));
+        patiently().until(stats::isListed);
+
+        patchSpec("{'hysteresis':7}");
+
+        patiently().until(() -> heard.equals(List.of(7)));
+    }
+
+    private void patchSpec(String spec) throws IOException {
+        api.send(
+                "PATCH",
+                ApiServer.STATS_PATH + "/a",
+                "application/merge-patch+json",
+                FakeHost.json("{'spec':" + spec + "}"));
+    }
+
+    private NodePods watchPods() {
+        var pods = new NodePods();
+        start(pods.watch(api, "a"));
+        return pods;
+    }
+
+    private void start(Runnable watch) {
+        threads.add(new Thread(watch));
+        threads.get(threads.size() - 1).start();
+    }
+
+    private void createPod(String name, String node) {
+        client.resource(new PodBuilder()
+                        .withNewMetadata()
+                        .withNamespace("shop")
+                        .withName(name)
+                        .endMetadata()
+                        .withNewSpec()
+                        .withNodeName(node)
+                        .endSpec()
+                        .build())
+                .create();
+    }
+
+    private static Set<String> names(NodePods pods) {
+        return pods.current().pods().stream()
+                .filter(pod -> !pod.ended())
+                .map(pod -> pod.identity().name())
+                .collect(Collectors.toSet());
+    }
+
+    private static NodeResourceStatsStatus status(String json) {
+        return Json.MAPPER.convertValue(FakeHost.json(json), NodeResourceStatsStatus.class);
+    }
+
+    private static ConditionFactory patiently() {
+        return await().atMost(Duration.ofMinutes(2));
+    }
+}
