@@ -47,7 +47,10 @@ final class ContainerTrack {
     }
 
     void add(NodeReading.Container reading, Instant wallTime) {
-        pid = pid == null ? reading.pid() : pid;
+        if (reading.cgroup().atSeconds() == usage.reading().atSeconds()) {
+// It was not read this time.
+return; }
+pid = pid == null ? reading.pid() : pid;
         usage = usage.next(reading.cgroup());
         if (usage.isUnused()) {
             return;

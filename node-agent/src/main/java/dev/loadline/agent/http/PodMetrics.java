@@ -72,7 +72,7 @@ final class PodMetrics {
     }
 
     private void usage() {
-        gauge("cpu_used_cores", "Cores used over the last second.", row -> row.cpu.usedCores());
+        gauge("cpu_used_cores", "Cores used between the last two readings.", row -> row.cpu.usedCores());
         gauge("cpu_used_hertz", "The same as a share of the node's clocks.", row -> hertz(row.cpu.usedMHz()));
         counter("cpu_usage_seconds_total", "CPU time.", row -> row.cpu.usageSeconds());
         counter("cpu_user_seconds_total", "CPU time in user mode.", row -> row.cpu.userSeconds());
@@ -90,7 +90,7 @@ final class PodMetrics {
                 row -> row.cpu.throttledSeconds());
         gauge(
                 "cpu_throttled_ratio",
-                "Share of the last second's periods in which the quota ran out.",
+                "Share of the latest periods in which the quota ran out.",
                 row -> ratio(row.cpu.throttledPercent()));
         gauge("memory_usage_bytes", "Memory, with all page cache.", row -> row.memory.usageBytes());
         gauge("memory_working_set_bytes", "Memory less inactive page cache.", row -> row.memory.workingSetBytes());

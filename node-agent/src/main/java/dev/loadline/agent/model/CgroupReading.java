@@ -51,7 +51,7 @@ public record CgroupReading(
         if (one == null || other == null) {
             return one == null ? other : one;
         }
-        return one + other;
+        return one > Long.MAX_VALUE - other ? Long.MAX_VALUE : one + other;
     }
 
     public record Cpu(

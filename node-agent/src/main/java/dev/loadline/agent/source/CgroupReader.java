@@ -35,6 +35,8 @@ final class CgroupReader implements AutoCloseable {
 
     /** How much to read. */
     enum Depth {
+/** Usage, and of containers only those that are due. */
+POD_USAGE,
         USAGE,
         /** Also what the guards need, and pressure and limits if they have grown old. */
         DETAIL,
@@ -60,7 +62,7 @@ final class CgroupReader implements AutoCloseable {
     /** Null once the cgroup is gone, which can happen between two of its files. */
     @Nullable
     CgroupReading read(double atSeconds, Depth depth) {
-        boolean withDetail = depth != Depth.USAGE;
+        boolean withDetail = depth == Depth.DETAIL || depth == Depth.EVERYTHING;
         reader.forgetAbsences();
         boolean everything = withDetail || detail == null;
         if (everything && layout.cpuacct() != null) {

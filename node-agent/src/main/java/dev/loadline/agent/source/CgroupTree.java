@@ -26,6 +26,9 @@ final class CgroupTree implements AutoCloseable {
 
     private static final int MIN_DETAILED_PODS = 4;
 
+/** Verdicts and hints rest on pods, so past this it is the containers that are read less often. */
+private static final int CROWDED_ABOVE_PODS = 50;
+
     private final KernelFiles files;
     private final CgroupLayout layout;
     private final CgroupWalk walk;
@@ -49,10 +52,11 @@ final class CgroupTree implements AutoCloseable {
         int count = Math.max(1, pods.size());
         int detailed = Math.max(MIN_DETAILED_PODS, (count + SAMPLES_PER_DETAIL - 1) / SAMPLES_PER_DETAIL);
         var readings = new ArrayList<NodeReading.Pod>(count);
-        int index = 0;
+        Depth usage = count > CROWDED_ABOVE_PODS ? Depth.POD_USAGE : Depth.USAGE;
+int index = 0;
         for (var all = pods.values().iterator(); all.hasNext(); index++) {
             PodCgroups pod = all.next();
-            Depth depth = Math.floorMod(index - turn, count) < detailed ? Depth.DETAIL : Depth.USAGE;
+            Depth depth = Math.floorMod(index - turn, count) < detailed ? Depth.DETAIL : usage;
             NodeReading.Pod reading = pod.read(
                     list,
                     clock,

@@ -140,7 +140,7 @@ final class HostSource {
         }
         Long usage = reader.optional(mount + (v1 ? "/memory.usage_in_bytes" : "/memory.current"), Text::number);
         if (usage == null && stat.rssBytes() != null && stat.cacheBytes() != null) {
-            usage = stat.rssBytes() + stat.cacheBytes();
+            usage = Math.max(0, stat.rssBytes() + stat.cacheBytes());
         }
         return usage == null ? null : Math.max(0, usage - stat.inactiveFileBytes());
     }

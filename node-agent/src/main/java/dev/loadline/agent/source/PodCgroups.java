@@ -23,6 +23,11 @@ final class PodCgroups implements AutoCloseable {
 
     private static final int PID_ATTEMPTS = 3;
 
+/** On a crowded node a container is read every fifth sample, once it has outlived a short job. */
+private static final double CROWDED_GAP_SECONDS = 4.5;
+
+private static final double YOUNG_SECONDS = 10;
+
     private final KernelFiles files;
     private final CgroupLayout layout;
     private final String uid;
@@ -46,6 +51,7 @@ final class PodCgroups implements AutoCloseable {
         Integer pid;
 
         int pidAttempts;
+NodeReading.@Nullable Container last;
 
         Child(String id, CgroupReader reader, boolean outside) {
             this.id = id;
@@ -53,7 +59,10 @@ final class PodCgroups implements AutoCloseable {
             this.outside = outside;
         }
 
-        boolean rests(double now) {
+        /** The last reading, if it will do. A container outside the pod's cgroup is part of the pod's own figures. */
+NodeReading.@Nullable Container recent(double now) { return last != null && !outside && now - foundAt > YOUNG_SECONDS && now - last.cgroup().atSeconds() < CROWDED_GAP_SECONDS ? last : null; }
+
+boolean rests(double now) {
             foundAt = Double.isNaN(foundAt) ? now : foundAt;
             boolean rests = unlisted && !outside && now - foundAt > SANDBOX_AFTER_SECONDS;
             if (rests && !resting) {
@@ -113,7 +122,9 @@ final class PodCgroups implements AutoCloseable {
             if (child.rests(now) && own != null) {
                 continue;
             }
-            CgroupReading reading = read(child.reader, clock.getAsDouble(), depth, warnings);
+            NodeReading.Container recent = depth == Depth.POD_USAGE && own != null ? child.recent(now) : null;
+if (recent != null) { containers.add(recent); continue; }
+CgroupReading reading = read(child.reader, clock.getAsDouble(), depth, warnings);
             if (reading == null) {
                 child.reader.close();
                 all.remove();
@@ -124,7 +135,8 @@ final class PodCgroups implements AutoCloseable {
                 child.pidAttempts++;
                 child.pid = processes.pidOf(child.id, layout.main() + child.reader.path());
             }
-            containers.add(new NodeReading.Container(child.id, child.pid, reading));
+            child.last = new NodeReading.Container(child.id, child.pid, reading);
+containers.add(child.last);
             if (child.outside) {
                 total = Objects.requireNonNullElse(total, CgroupReading.blank(reading.atSeconds()))
                         .plus(reading);

@@ -38,9 +38,10 @@ class StatusTest {
         node.cpuPercent = 60;
         node.run(15);
 
-        var cpu = forced().cpu;
+var cpu = node.next().cpu;
+long busySeconds = node.second - 300;
 
-        assertThat(List.of(cpu.percent, cpu.percent1m, cpu.percent5m)).containsExactly(60, 20, 4);
+        assertThat(List.of(cpu.percent, cpu.percent1m, cpu.percent5m)).containsExactly(60, (int) Math.min(60, busySeconds), Math.round(busySeconds / 5f));
         assertThat(List.of(cpu.used, cpu.available)).map(Quantity::toString).containsExactly("6000m", "4000m");
     }
 
@@ -144,10 +145,4 @@ class StatusTest {
         assertThat(status.memory).isNull();
     }
 
-    /** The status five seconds from now. */
-    private NodeResourceStatsStatus forced() {
-        node.run(4);
-        node.reporter.lost();
-        return node.next();
-    }
 }

@@ -227,7 +227,7 @@ class FixturesTest {
                 .filter(each -> each.contains(":memory:"))
                 .findFirst()
                 .orElse(lines.get(0));
-        return cgroup("coroot/" + root, line.substring(line.indexOf('/')));
+        return cgroup("coroot/" + root, line.substring(line.indexOf('/')).replace("/..", ""));
     }
 
     private static CgroupReading cgroup(String root, String path) {
