@@ -5,8 +5,10 @@ import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.release.Release;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.HashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -29,9 +31,14 @@ record ChartChecks(Testbed bed, Guest guest, NodeView node) {
             for (var line : List.of("Uid:\t65532", "CapBnd:\t0000000000000000", "NoNewPrivs:\t1", "Seccomp:\t2")) {
                 require(status.contains(line), "a JVM's status lacks " + line);
             }
-            var writable =
-                    guest.run("awk '$2 ~ \"^/($|host)\" && $4 !~ /^ro/ {print $2}' /proc/%s/mounts".formatted(pid));
-            require(writable.isEmpty(), "mounted writable: " + writable);
+            // Where a path is mounted twice, the later mount hides the earlier.
+            var options = new HashMap<String, String>();
+            guest.run("cat /proc/%s/mounts".formatted(pid))
+                    .lines()
+                    .map(mount -> mount.split(" ", -1))
+                    .forEach(fields -> options.put(fields[1], fields[3]));
+            options.keySet().retainAll(List.of("/", "/host/proc", "/host/sys", "/host/sys/fs/cgroup"));
+            require(options.values().stream().allMatch(mount -> mount.startsWith("ro,")), "mounts: " + options);
         }
         require(pids.length == 2, pids.length + " JVMs");
         return "both";
@@ -55,12 +62,21 @@ record ChartChecks(Testbed bed, Guest guest, NodeView node) {
         int port = guest.forwardTo(endpoint[0], Integer.parseInt(endpoint[1]));
         bed.replicas().webhook().routeTo(() -> List.of(port));
 
-        // The reply to a create holds only what admission did, never what the reconciler adds later.
-        var pod = bed.client().resource(TestPods.hinted()).create();
-        var created = bed.client().pods().withName(pod.getMetadata().getName()).require();
-        var hint = pod.getMetadata().getAnnotations().get(Keys.PREFERRED_NODES);
-        require(Guest.NODE.equals(hint) && created.getSpec().getAffinity() != null, "the hint is " + hint);
-        return pod.getMetadata().getAnnotations().getOrDefault(Keys.REASON, "");
+        // The first call may come before the first stats, so dry runs wait for those.
+        Finding.await("the webhook", () -> createHinted("--dry-run=server"));
+        var created = createHinted("--dry-run=none");
+        require(created.met(), created.seen());
+        return created.seen();
+    }
+
+    /** The reply to a create holds only what admission did, never what the reconciler adds later. */
+    private Finding createHinted(String dryRun) {
+        var reply = bed.kubectl().pipe(TestPods.hinted(), "create", "--filename=-", "--output=json", dryRun);
+        var pod = bed.client().getKubernetesSerialization().unmarshal(reply, Pod.class);
+        var annotations = pod.getMetadata().getAnnotations();
+        return new Finding(
+                Guest.NODE.equals(annotations.get(Keys.PREFERRED_NODES)) && pod.getSpec().getAffinity() != null,
+                annotations.getOrDefault(Keys.REASON, "no hint"));
     }
 
     String neverRestarted() {

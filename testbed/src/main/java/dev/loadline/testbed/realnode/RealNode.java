@@ -1,11 +1,13 @@
 package dev.loadline.testbed.realnode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.process.Disk;
-import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.client.readiness.Readiness;
-import java.time.Duration;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -59,8 +61,10 @@ public final class RealNode {
             System.err.printf(
                     "%s%nexport KUBECONFIG=%s%nA shell in the guest: socat - UNIX-CONNECT:%s%n",
                     report, bed.controlPlane().kubeconfig(), guest.shellSocket());
-            Wait.pause(Duration.ofDays(1));
-        } else if (installed) {
+            System.err.println("Press Enter to uninstall and stop.");
+            var unused = new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().findFirst();
+        }
+        if (installed) {
             check("Labels and taints, at helm uninstall", "none left", chart::uninstall);
         }
     }
