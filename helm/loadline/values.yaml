@@ -61,7 +61,10 @@ agent:
   # A whole image reference, in place of image.registry and image.tag.
   image: ""
   jvmFlags: >-
-    -XX:+UseSerialGC -Xms8m -Xmx48m -Xmn4m -Xss256k -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=16m
+    -XX:+UseSerialGC -Xms8m -Xmx64m -Xmn2560k -XX:MinHeapFreeRatio=15 -XX:MaxHeapFreeRatio=30 -XX:-ShrinkHeapInSteps
+    -XX:SoftRefLRUPolicyMSPerMB=0 -Xss256k -XX:TieredStopAtLevel=1 -XX:Tier3InvocationThreshold=1000
+    -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=5000 -XX:C1MaxInlineSize=16 -XX:ReservedCodeCacheSize=16m
+    -XX:CICompilerCount=1 -Dsun.reflect.inflationThreshold=1000000
     -XX:-UsePerfData -XX:TrimNativeHeapInterval=30000 -XX:+ExitOnOutOfMemoryError
   # Serves /stats, which names every pod of the node, on the pod's address and not only on its loopback.
   exposeStats: false
@@ -69,7 +72,7 @@ agent:
   keepFinished: 10m
   # No CPU limit: a throttled agent would be late just when its node is busy.
   resources:
-    requests: {cpu: 20m, memory: 112Mi}
+    requests: {cpu: 20m, memory: 96Mi}
     limits: {memory: 192Mi}
   probes:
     startupSeconds: 180

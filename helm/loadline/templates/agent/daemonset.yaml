@@ -53,6 +53,9 @@ spec:
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
             - name: JAVA_TOOL_OPTIONS
               value: {{ $agent.jvmFlags | quote }}
+            {{- /* glibc otherwise gives each thread a heap of its own. */}}
+            - name: MALLOC_ARENA_MAX
+              value: "1"
             {{- with $agent.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
