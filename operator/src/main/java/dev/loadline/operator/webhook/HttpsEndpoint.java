@@ -68,15 +68,20 @@ final class HttpsEndpoint {
         Router router = Router.router(vertx);
         router.post("/mutate")
                 .handler(BodyHandler.create(false).setBodyLimit(MAX_REVIEW_BYTES))
-                .blockingHandler(this::review, false);
-        router.errorHandler(HttpURLConnection.HTTP_ENTITY_TOO_LARGE, context -> {
-            admission.count("too-large");
-            context.response()
-                    .setStatusCode(HttpURLConnection.HTTP_ENTITY_TOO_LARGE)
-                    .end("A review may be at most 3 MiB\n");
-        });
-        return router;
-    }
+                .blockingHandler(this::review, false)
+.failureHandler(this::failed);
+return router;
+}
+
+/** Apart from size, a request fails only when its sender has given up on it, which the missed pods show. */
+private void failed(RoutingContext context) {
+if (context.statusCode() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE) {
+admission.count("too-large");
+context.response().setStatusCode(context.statusCode()).end("A review may be at most 3 MiB\n");
+} else {
+context.response().reset();
+}
+}
 
     private void review(RoutingContext context) {
         Buffer body = context.body().buffer();

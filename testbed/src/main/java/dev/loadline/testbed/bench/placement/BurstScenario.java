@@ -1,4 +1,5 @@
 package dev.loadline.testbed.bench.placement;
+import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
@@ -77,7 +78,9 @@ final class BurstScenario {
             pool.awaitLabels();
             create.accept(pool, way.pod(pool, POD_USE, SAYS_SO));
             int[] pods = new int[LOADS.size()];
-            pool.awaitBound(PODS).forEach(pod -> pods[pool.nodeOf(pod)]++);
+            List<Pod> bound = pool.awaitBound(PODS);
+bound.forEach(pod -> pods[pool.nodeOf(pod)]++);
+if (way.unhinted(bound) > 0) { report.note(title + ": pods that got no hint", (double) way.unhinted(bound), ""); }
             var landing = new Landing(
                     Arrays.stream(pods, COOL, pods.length).sum(),
                     IntStream.range(0, COOL)

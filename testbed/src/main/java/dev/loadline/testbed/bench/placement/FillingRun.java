@@ -70,10 +70,7 @@ final class FillingRun implements AutoCloseable {
         int[] places = new int[arrivals.size()];
         List<Pod> pods = pool.awaitBound(arrivals.size());
         pods.forEach(pod -> places[pool.numberOf(pod)] = pool.nodeOf(pod));
-        long unhinted = pods.stream()
-                .filter(pod -> way == Way.HINTS && pod.getSpec().getAffinity() == null)
-                .count();
-        return new Result(filling.outcome(places), Math.max(0, -early.toSeconds()), unhinted);
+                return new Result(filling.outcome(places), Math.max(0, -early.toSeconds()), way.unhinted(pods));
     }
 
     @Override

@@ -1,4 +1,6 @@
 package dev.loadline.testbed.bench.placement;
+import java.util.List;
+import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.loadline.api.Keys;
 import dev.loadline.api.Quantities;
@@ -26,7 +28,10 @@ enum Way {
         return title;
     }
 
-    /** A pod that can run only in the pool. */
+    /** How many of the pods were to be steered and are not, as when a starved webhook times out. */
+long unhinted(List<Pod> pods) { return pods.stream().filter(pod -> this == HINTS && pod.getSpec().getAffinity() == null).count(); }
+
+/** A pod that can run only in the pool. */
     PodTemplateSpec pod(Pool pool, Use requests, Map<String, String> annotations) {
         var pod = new PodTemplateSpecBuilder()
                 .withNewMetadata()
