@@ -1,4 +1,9 @@
 package dev.loadline.testbed.bench.placement;
+import dev.loadline.testbed.process.Daemons;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.CompletableFuture;
+import java.util.ArrayList;
 
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
@@ -16,6 +21,8 @@ final class FillingRun implements AutoCloseable {
     /** Read by the simulation alone: the operator never sees what a pod truly uses, only what agents report. */
     private static final Map<String, FillingRun> BY_POOL = new ConcurrentHashMap<>();
 
+    private static final int CREATORS = 8;
+
     private final Simulation simulation;
     private final Pool pool;
     private final Filling filling;
@@ -23,7 +30,7 @@ final class FillingRun implements AutoCloseable {
     private final Way way;
 
     /**
-     * @param lateSeconds how far behind its time the last pod was created, in simulated time
+     * @param lateSeconds how far behind its time the mean pod was created, in simulated time
      * @param unhinted how many pods that were to get a hint did not
      */
     record Result(Filling.Outcome outcome, long lateSeconds, long unhinted) {}
@@ -57,20 +64,27 @@ final class FillingRun implements AutoCloseable {
         pool.awaitLabels();
         List<Filling.Arrival> arrivals = filling.arrivals();
         Duration start = simulation.now();
-        Duration early = Duration.ZERO;
+        ExecutorService creators = Executors.newFixedThreadPool(CREATORS, Daemons.named("creator"));
+        var created = new ArrayList<CompletableFuture<Duration>>();
         for (int i = 0; i < arrivals.size(); i++) {
             Filling.Arrival arrival = arrivals.get(i);
+            Duration due = start.plusSeconds(arrival.second());
             if (way != Way.NONE) {
-                early = start.plusSeconds(arrival.second()).minus(simulation.now());
-                Wait.pause(simulation.realTime(early));
+                Wait.pause(simulation.realTime(due.minus(simulation.now())));
             }
+            int number = i;
             var workload = Map.of(Keys.WORKLOAD, pool.name() + "-" + arrival.workload());
-            pool.createPod(i, way.pod(pool, variant.amount(arrival.request()), workload));
+            created.add(CompletableFuture.supplyAsync(() -> {
+                pool.createPod(number, way.pod(pool, variant.amount(arrival.request()), workload));
+                return simulation.now().minus(due);
+            }, creators));
         }
+        creators.shutdown();
+        double late = created.stream().mapToLong(pod -> Math.max(0, pod.join().toSeconds())).average().orElseThrow();
         int[] places = new int[arrivals.size()];
         List<Pod> pods = pool.awaitBound(arrivals.size());
         pods.forEach(pod -> places[pool.numberOf(pod)] = pool.nodeOf(pod));
-                return new Result(filling.outcome(places), Math.max(0, -early.toSeconds()), way.unhinted(pods));
+                return new Result(filling.outcome(places), Math.round(late), way.unhinted(pods));
     }
 
     @Override

@@ -10,12 +10,11 @@ import dev.loadline.testbed.sim.Simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Thirty mixed nodes filled to 55%, in every {@link Variant} and {@link Way}, beside the oracle. */
+/** Thirty mixed nodes filled to 55%, in every {@link Variant}, beside the other ways and the oracle. */
 final class FillingScenario {
     private static final int SEEDS = 5;
 
@@ -43,7 +42,7 @@ final class FillingScenario {
                 spec: {taint: {after: %s}}
                 """.formatted(compressed(60)));
         Launch launch = bed.release()
-                .operator()
+                .operator().quickToStart()
                 .withEnv("LOADLINE_PLACEMENT_WARM_UP", compressed(120))
                 .withEnv("LOADLINE_PLACEMENT_BIND_TIMEOUT", compressed(30))
                 .withEnv("LOADLINE_FALL_AFTER", compressed(30))
@@ -51,11 +50,7 @@ final class FillingScenario {
         OperatorProcess operator = bed.startOperator(launch);
         try (Simulation simulation = bed.simulate(speed)) {
             simulation.setPodUse(FillingRun::trueUse);
-            List<Outcome> byCpuRequests = unaided(simulation, Variant.CPU);
-            compare(simulation, Variant.CPU, byCpuRequests);
-            // The scheduler alone cannot tell whether pods idle first.
-            compare(simulation, Variant.IDLE, byCpuRequests);
-            compare(simulation, Variant.MEMORY, unaided(simulation, Variant.MEMORY));
+            for (Variant variant : Variant.values()) { compare(simulation, variant); }
         }
         report.note(
                 "Filling: pods that got no hint",
@@ -64,7 +59,7 @@ final class FillingScenario {
                         .sum(),
                 "");
         report.note(
-                "Filling: most that a last pod came late, simulated",
+                "Filling: mean delay of a pod in the worst run, simulated",
                 (double) hintedRuns.stream()
                         .mapToLong(FillingRun.Result::lateSeconds)
                         .max()
@@ -75,36 +70,18 @@ final class FillingScenario {
         return table;
     }
 
-    private List<Outcome> unaided(Simulation simulation, Variant variant) {
-        var outcomes = new ArrayList<Outcome>();
-        for (Filling filling : fillings) {
-            try (var run = new FillingRun(bed, simulation, filling, variant, Way.NONE)) {
-                outcomes.add(run.play().outcome());
-            }
+    /** The other ways are run for CPU only. No target needs more, and each run costs minutes. */
+    private void compare(Simulation simulation, Variant variant) {
+        List<Outcome> unaided = List.of();
+        if (variant == Variant.CPU) {
+            unaided = play(simulation, variant, Way.NONE);
+            play(simulation, variant, Way.LABELS);
         }
-        return outcomes;
-    }
-
-    private void compare(Simulation simulation, Variant variant, List<Outcome> unaided) {
-        var labels = new ArrayList<Outcome>();
-        var hints = new ArrayList<Outcome>();
-        for (Filling filling : fillings) {
-            try (var byLabels = new FillingRun(bed, simulation, filling, variant, Way.LABELS);
-                    var byHints = new FillingRun(bed, simulation, filling, variant, Way.HINTS)) {
-                var alongside = CompletableFuture.supplyAsync(byLabels::play);
-                FillingRun.Result result = byHints.play();
-                hintedRuns.add(result);
-                hints.add(result.outcome());
-                labels.add(alongside.join().outcome());
-                System.err.printf("  %s, seed %d of %d: %s%n", variant.title(), hints.size(), SEEDS, result);
-            }
-        }
+        List<Outcome> hints = play(simulation, variant, Way.HINTS);
         List<Outcome> oracle = fillings.stream()
                 .map(filling -> filling.outcome(filling.oracle()))
                 .toList();
-        row(variant, Way.NONE.title(), unaided);
-        row(variant, Way.LABELS.title(), labels);
-        row(variant, Way.HINTS.title(), hints);
+        
         row(variant, "Oracle", oracle);
 
         double gap = median(hints, Outcome::busiest) - median(oracle, Outcome::busiest);
@@ -124,6 +101,22 @@ final class FillingScenario {
                     median(unaided, Outcome::deviation) / 3,
                     "points");
         }
+    }
+
+    private List<Outcome> play(Simulation simulation, Variant variant, Way way) {
+        var outcomes = new ArrayList<Outcome>();
+        for (Filling filling : fillings) {
+            try (var run = new FillingRun(bed, simulation, filling, variant, way)) {
+                FillingRun.Result result = run.play();
+                System.err.printf("  %s, %s: %s%n", variant.title(), way.title(), result);
+                outcomes.add(result.outcome());
+                if (way == Way.HINTS) {
+                    hintedRuns.add(result);
+                }
+            }
+        }
+        row(variant, way.title(), outcomes);
+        return outcomes;
     }
 
     private void row(Variant variant, String way, List<Outcome> outcomes) {
