@@ -23,14 +23,13 @@ public record PodConstraints(
         return new PodConstraints(Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), what);
     }
 
-    /** By node selector and required node affinity. */
-    public boolean selects(NodeView node) {
+    public boolean selectorMatches(NodeView node) {
         for (var label : nodeSelector.entrySet()) {
             if (!label.getValue().equals(node.labels().get(label.getKey()))) {
                 return false;
             }
         }
-        return NodeTerm.allow(requiredNodes, node);
+        return true;
     }
 
     /** How many of the node's taints with this effect the pod does not tolerate. */

@@ -10,7 +10,9 @@ import java.util.Map;
 final class Claims {
     private static final double SHARE_OF_NODE = 0.25;
 
-    private final Map<String, Use> byNamespace = new HashMap<>();
+    private static final Claims NONE = new Claims(Use.NONE);
+
+private final Map<String, Use> byNamespace = new HashMap<>();
     private final Use cap;
     private Use cappedTotal = Use.NONE;
 
@@ -25,7 +27,12 @@ final class Claims {
         cappedTotal = cappedTotal.plus(after.atMost(cap).beyond(before));
     }
 
-    Use seenFrom(String namespace) {
+    boolean isEmpty() { return byNamespace.isEmpty(); }
+
+/** Call when all are added. Most nodes have no claims, and share one object that stays in the processor's cache. */
+Claims done() { return isEmpty() ? NONE : this; }
+
+Use seenFrom(String namespace) {
         Use own = byNamespace.get(namespace);
         return own == null ? cappedTotal : cappedTotal.plus(own.beyond(cap));
     }

@@ -1,4 +1,7 @@
 package dev.loadline.operator.place;
+import java.util.function.Predicate;
+import java.util.HashSet;
+import java.util.Set;
 
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +19,7 @@ final class Domains {
     }
 
     void add(Resident resident) {
-        String domain = resident.domain(key);
+        String domain = of(resident.account());
         if (domain != null) {
             counts.merge(domain, 1, Integer::sum);
         }
@@ -29,16 +32,19 @@ final class Domains {
     /** Null if the node lacks the label. */
     @Nullable
     String of(NodeAccount node) {
-        return node.node().labels().get(key);
+        return node.domain(key);
     }
 
     int podsBeside(NodeAccount node) {
         String domain = of(node);
-        return domain == null ? 0 : counts.getOrDefault(domain, 0);
+        return domain == null ? 0 : podsIn(domain);
     }
 
-    /** How many domains these nodes make up. */
-    long countAmong(List<NodeAccount> nodes) {
-        return nodes.stream().map(this::of).filter(Objects::nonNull).distinct().count();
-    }
-}
+/** The distinct domains of those nodes that meet the condition. */
+Set<String> among(List<NodeAccount> nodes, Predicate<NodeAccount> condition) {
+var domains = new HashSet<String>();
+for (NodeAccount node : nodes) { String domain = of(node);
+if (domain != null && !domains.contains(domain) && condition.test(node)) { domains.add(domain); } }
+return domains; }
+
+int podsIn(String domain) { return counts.getOrDefault(domain, 0); } }

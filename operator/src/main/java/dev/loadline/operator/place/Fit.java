@@ -1,4 +1,5 @@
 package dev.loadline.operator.place;
+import dev.loadline.operator.model.NodeView;
 
 import dev.loadline.api.Quantities;
 import dev.loadline.operator.model.HostPort;
@@ -16,29 +17,24 @@ final class Fit {
 
     static void apply(Shortlist list, PodView pod, Function<NodeAccount, Outlook> outlook) {
         PodConstraints constraints = pod.constraints();
-        list.require("not Ready", node -> node.node().ready());
-        list.require("cordoned", node -> !node.node().cordoned());
-        list.require("ignored by annotation", node -> !node.node().ignored());
-        list.require("outside its node selector or affinity", node -> constraints.selects(node.node()));
-        list.require(
+        list.require("not Ready, cordoned or ignored", NodeAccount::open, node -> whyClosed(node.node()));
+list.require("outside its node selector or affinity", node -> node.selectedBy(constraints));
+list.require(
                 "tainted",
-                node -> constraints.barringTaint(node.node()) == null,
+                node -> !node.tainted() || constraints.barringTaint(node.node()) == null,
                 node -> "has the taint %s, which the pod does not tolerate"
                         .formatted(Objects.requireNonNull(constraints.barringTaint(node.node()))
                                 .key()));
-        list.require(
-                "full of pods", node -> node.residents().size() < node.node().maxPods());
-        requireRoom(
-                list,
-                pod,
-                node -> Use.of(node.node().allocatable())
-                        .beyond(outlook.apply(node).requestedFor(pod.namespace())));
+        list.require("full of pods", node -> outlook.apply(node).freeSlots() > 0);
+requireRoom(list, pod, node -> outlook.apply(node).unrequestedFor(pod.namespace()));
         for (HostPort port : pod.resources().hostPorts()) {
             list.require("using host port " + port.port(), node -> !node.uses(port));
         }
     }
 
-    private static void requireRoom(Shortlist list, PodView pod, Function<NodeAccount, Use> free) {
+    private static String whyClosed(NodeView node) { if (!node.ready()) { return "not Ready"; } return node.cordoned() ? "cordoned" : "ignored by annotation"; }
+
+private static void requireRoom(Shortlist list, PodView pod, Function<NodeAccount, Use> free) {
         Use wanted = Use.of(pod.resources().requests());
         if (wanted.cores() > 0) {
             list.require(

@@ -1,4 +1,5 @@
 package dev.loadline.operator.place;
+import dev.loadline.operator.model.NodeView;
 
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.Sample;
@@ -96,7 +97,8 @@ final class Forecaster {
             newPods += sent ? 1 : 0;
         }
         Use load = sample == null ? requested : new Use(sample.usedCores(), (double) sample.memoryUsedBytes());
-        return new Outlook(size, load, learned, claimed, doubts, newPods, requested, requestedSoon, validUntil);
+        NodeView node = account.node();
+return new Outlook(size, load, learned, claimed.done(), Map.copyOf(doubts), newPods, requested, Use.of(node.allocatable()).beyond(requested), requestedSoon.done(), node.maxPods() - account.residents().size(), validUntil);
     }
 
     private Expectation expect(PodView pod, Use guess, Instant now) {

@@ -27,7 +27,7 @@ final class Neighbours {
             list.require("against its pod anti-affinity", node -> taken.podsBeside(node) == 0);
         }
         NamespaceView namespace = catalog.namespace(pod.namespace());
-        fleet.repellers().forEach((term, residents) -> {
+        fleet.forEachRepeller(pod.namespace(), (term, residents) -> {
             if (term.matches(pod, namespace)) {
                 var taken = new Domains(term.topologyKey());
                 residents.forEach(taken::add);

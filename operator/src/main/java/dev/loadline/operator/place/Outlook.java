@@ -13,6 +13,7 @@ import java.util.Map;
  * @param newPods how many pods are not yet bound, or are warming up
  * @param requested by the pods that are bound
  * @param requestedSoon by the pods that are not yet bound
+ * @param freeSlots how many more pods the node takes
  */
 record Outlook(
         Use size,
@@ -22,14 +23,12 @@ record Outlook(
         Map<WorkloadId, Use> doubts,
         int newPods,
         Use requested,
-        Claims requestedSoon,
+        Use unrequested, Claims requestedSoon, int freeSlots,
         Instant validUntil) {
 
     Use toCome(String namespace) {
         return learned.plus(claimed.seenFrom(namespace));
     }
 
-    Use requestedFor(String namespace) {
-        return requested.plus(requestedSoon.seenFrom(namespace));
-    }
+    Use unrequestedFor(String namespace) { return requestedSoon.isEmpty() ? unrequested : unrequested.beyond(requestedSoon.seenFrom(namespace)); }
 }

@@ -1,4 +1,5 @@
 package dev.loadline.operator.place;
+import java.util.Optional;
 
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.Sample;
@@ -31,11 +32,8 @@ public final class Placer {
     }
 
     public synchronized void nodeChanged(NodeFacts facts, Instant now) {
-        NodeAccount account = fleet.account(facts.node().name());
-        Sample sample = facts.sample();
-        boolean newSample =
-                account.sample() == null || !account.facts().sampleSeenAt().equals(facts.sampleSeenAt());
-        account.update(facts);
+        boolean newSample = !fleet.sampleSeenAt(facts.node().name()).equals(Optional.of(facts.sampleSeenAt()));
+NodeAccount account = fleet.putNode(facts); Sample sample = facts.sample();
         if (sample != null && newSample) {
             for (WorkloadId revised : forecaster.learn(account, sample, now)) {
                 fleet.ofWorkload(revised).stream()

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Ranks the nodes for one pod: those that it can run on, then those that it prefers, then by its strategy. */
 final class Ranker {
     private final PodView pod;
-    private final Fleet fleet;
+    private final @Nullable WorkloadId workload; private final Fleet fleet;
     private final Catalog catalog;
     private final Forecaster forecaster;
     private final Instant now;
@@ -25,7 +25,7 @@ final class Ranker {
 
     Ranker(PodView pod, Fleet fleet, Catalog catalog, Forecaster forecaster, Instant now, boolean explaining) {
         this.pod = pod;
-        this.fleet = fleet;
+        this.workload = WorkloadId.of(pod); this.fleet = fleet;
         this.catalog = catalog;
         this.forecaster = forecaster;
         this.now = now;
@@ -37,7 +37,7 @@ final class Ranker {
         this.strategy = strategyNamed(options.strategy(), warnings);
     }
 
-    /** @param measured what the stats of the pod's own node, if it has one, already hold of it */
+    /** {@code measured} is what the stats of the pod's own node, if it has one, already hold of it. */
     Ranking rank(String lastTurn, long seed, Use measured) {
         Optional<String> unjudgeable = keepUsable();
         if (unjudgeable.isPresent()) {
@@ -86,7 +86,7 @@ final class Ranker {
 
     private void keepPreferred() {
         Wishes.apply(list, pod, new Neighbours(pod, fleet, catalog), new Spread(pod, fleet));
-        Predicate<NodeAccount> calm = node -> !node.facts().overloaded();
+        Predicate<NodeAccount> calm = node -> !node.overloaded();
         if (strategy.blind()) {
             list.require("overloaded", calm);
         } else {
@@ -117,9 +117,9 @@ final class Ranker {
      */
     private Candidate candidate(NodeAccount node, Expectation expected, Use measured) {
         Outlook outlook = outlook(node);
-        boolean home = node.sample() != null && node.name().equals(pod.nodeName());
+        boolean home = pod.nodeName() != null && node.name().equals(pod.nodeName()) && node.sample() != null;
         Use toCome = home ? expected.use().beyond(measured) : expected.use();
-        WorkloadId workload = WorkloadId.of(pod);
+        
         Use doubt = workload == null
                 ? Use.NONE
                 : expected.doubt().atMost(toCome).plus(outlook.doubts().getOrDefault(workload, Use.NONE));

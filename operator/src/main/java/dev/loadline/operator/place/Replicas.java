@@ -1,4 +1,5 @@
 package dev.loadline.operator.place;
+import java.util.function.Predicate;
 
 import dev.loadline.operator.model.PodView;
 import java.util.HashMap;
@@ -10,7 +11,7 @@ import java.util.function.ToIntFunction;
  * zones, then at most a third on one node and half in one zone.
  */
 final class Replicas {
-    private static final String ZONE = "topology.kubernetes.io/zone";
+    
 
     private Replicas() {}
 
@@ -19,7 +20,7 @@ final class Replicas {
             return;
         }
         var byNode = new HashMap<NodeAccount, Integer>();
-        var byZone = new Domains(ZONE);
+        var byZone = new Domains(NodeAccount.ZONE);
         int replicas = 1;
         for (Resident resident : fleet.ofWorkload(WorkloadId.orNamespace(pod))) {
             // The pods that a rollout is replacing have another controller, and are about to go.
@@ -40,6 +41,7 @@ final class Replicas {
 
     /** Where every node is at its share, those with the fewest stay. */
     private static void keepUnder(Shortlist list, String cause, int share, ToIntFunction<NodeAccount> replicas) {
-        list.keepHighest(cause, node -> -Math.max(replicas.applyAsInt(node) + 1, share));
+        Predicate<NodeAccount> hasRoom = node -> replicas.applyAsInt(node) < Math.max(1, share);
+if (list.nodes().stream().anyMatch(hasRoom)) { list.require(cause, hasRoom); } else { list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node))); }
     }
 }

@@ -36,10 +36,4 @@ final class Resident {
     Instant since() {
         return since;
     }
-
-    /** Null if its node lacks the label, or is not known. */
-    @Nullable
-    String domain(String topologyKey) {
-        return account.known() ? account.node().labels().get(topologyKey) : null;
-    }
 }

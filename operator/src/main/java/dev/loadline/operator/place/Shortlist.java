@@ -1,4 +1,5 @@
 package dev.loadline.operator.place;
+import java.util.Arrays;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ final class Shortlist {
 
     private final Map<String, Integer> causes = new LinkedHashMap<>();
     private final List<Ranking.RuledOut> ruledOut = new ArrayList<>();
-    private final boolean explaining;
+    private final List<Rule> waiting = new ArrayList<>(); private final boolean explaining;
     private List<NodeAccount> nodes;
 
     /** @param explaining whether to word a reason for every node, which is too slow for admission */
@@ -23,47 +24,81 @@ final class Shortlist {
         this.explaining = explaining;
     }
 
+    /** Applies the waiting rules node by node: with thousands, a pass costs mostly the fetching of each from memory. */
     List<NodeAccount> nodes() {
+        if (!waiting.isEmpty()) {
+            int[] failures = new int[waiting.size()];
+            var kept = new ArrayList<NodeAccount>(nodes.size());
+            for (NodeAccount node : nodes) {
+                int failed = firstFailed(node);
+                if (failed < 0) {
+                    kept.add(node);
+                    continue;
+                }
+                failures[failed]++;
+                if (explaining) {
+                    ruledOut.add(new Ranking.RuledOut(node.name(), waiting.get(failed).detail().apply(node)));
+                }
+            }
+            for (int i = 0; i < failures.length; i++) {
+                if (failures[i] > 0) {
+                    causes.merge(waiting.get(i).cause(), failures[i], Integer::sum);
+                }
+            }
+            nodes = kept;
+            waiting.clear();
+        }
         return nodes;
     }
 
-    /** How many nodes each cause ruled out. */
+    /** How many nodes each cause has ruled out of {@link #nodes}. */
     Map<String, Integer> causes() {
         return causes;
     }
 
-    List<Ranking.RuledOut> ruledOut() {
-        return ruledOut;
-    }
+    List<Ranking.RuledOut> ruledOut() { nodes(); return ruledOut; }
 
     void require(String cause, Predicate<NodeAccount> rule) {
         require(cause, rule, node -> cause);
     }
 
     void require(String cause, Predicate<NodeAccount> rule, Function<NodeAccount, String> detail) {
-        var kept = new ArrayList<NodeAccount>(nodes.size());
-        for (NodeAccount node : nodes) {
-            if (rule.test(node)) {
-                kept.add(node);
-            } else if (explaining) {
-                ruledOut.add(new Ranking.RuledOut(node.name(), detail.apply(node)));
-            }
-        }
-        if (kept.size() < nodes.size()) {
-            causes.merge(cause, nodes.size() - kept.size(), Integer::sum);
-            nodes = kept;
-        }
+        waiting.add(new Rule(cause, rule, detail));
     }
 
     /** Applies the rule unless no node meets it. */
     void prefer(String cause, Predicate<NodeAccount> rule) {
-        if (nodes.stream().anyMatch(rule)) {
+        if (nodes().stream().anyMatch(rule)) {
             require(cause, rule);
         }
     }
 
-    void keepHighest(String cause, ToDoubleFunction<NodeAccount> score) {
-        double highest = nodes.stream().mapToDouble(score).max().orElse(0);
-        require(cause, node -> score.applyAsDouble(node) >= highest - SCORE_TOLERANCE);
+    /** The scores are those of {@link #nodes}, in order. */
+    void keepHighest(String cause, double[] scores) {
+        double highest = Arrays.stream(scores).max().orElse(0);
+        // No other rule is waiting, so this one is asked about every node, in order.
+        var inOrder = Arrays.stream(scores).iterator();
+        require(cause, node -> inOrder.nextDouble() >= highest - SCORE_TOLERANCE);
     }
+
+    /** One for each of {@link #nodes}, in order. */
+    double[] scores(ToDoubleFunction<NodeAccount> score) {
+        List<NodeAccount> left = nodes();
+        double[] scores = new double[left.size()];
+        for (int i = 0; i < scores.length; i++) {
+            scores[i] = score.applyAsDouble(left.get(i));
+        }
+        return scores;
+    }
+
+    private int firstFailed(NodeAccount node) {
+        for (int i = 0; i < waiting.size(); i++) {
+            if (!waiting.get(i).allows().test(node)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private record Rule(String cause, Predicate<NodeAccount> allows, Function<NodeAccount, String> detail) {}
 }

@@ -1,4 +1,6 @@
 package dev.loadline.operator.place;
+import java.util.Set;
+import java.util.Arrays;
 
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.SpreadRule;
@@ -21,12 +23,8 @@ final class Spread {
         List<SpreadRule> rules = rules(true);
         for (SpreadRule rule : rules) {
             Domains domains = count(rule, rules);
-            List<NodeAccount> eligible = fleet.nodes().stream()
-                    .filter(node -> eligible(node, rule, rules))
-                    .toList();
-            int fewest = rule.minDomains() > 1 && domains.countAmong(eligible) < rule.minDomains()
-                    ? 0
-                    : eligible.stream().mapToInt(domains::podsBeside).min().orElse(0);
+            Set<String> eligible = domains.among(fleet.nodes(), node -> eligible(node, rule, rules));
+int fewest = eligible.size() < rule.minDomains() ? 0 : eligible.stream().mapToInt(domains::podsIn).min().orElse(0);
             int itself = rule.pods() != null && rule.pods().matches(pod.labels()) ? 1 : 0;
             list.require(
                     "against its spread over " + rule.topologyKey(),
@@ -34,29 +32,25 @@ final class Spread {
         }
     }
 
-    /** From 0 to 1, the least crowded nodes scoring 1; absent if the pod has no {@code ScheduleAnyway} constraint. */
-    Optional<ToDoubleFunction<NodeAccount>> preference(List<NodeAccount> nodes) {
+    /** For each node, from 0 to 1 for the least crowded; absent if the pod has no {@code ScheduleAnyway} constraint. */
+    Optional<double[]> preference(Shortlist list) {
         List<SpreadRule> rules = rules(false);
         if (rules.isEmpty()) {
             return Optional.empty();
         }
-        List<NodeAccount> labelled =
-                nodes.stream().filter(node -> hasKeys(node, rules)).toList();
-        var crowding = new HashMap<NodeAccount, Double>();
+        // A node that lacks one of the keys stays NaN, and scores 0.
+        double[] crowding = new double[list.nodes().size()];
         for (SpreadRule rule : rules) {
             Domains domains = count(rule, rules);
-            double weight = Math.log(domains.countAmong(labelled) + 2.0);
-            labelled.forEach(
-                    node -> crowding.merge(node, domains.podsBeside(node) * weight + rule.maxSkew() - 1, Double::sum));
+            double weight = Math.log(domains.among(list.nodes(), node -> hasKeys(node, rules)).size() + 2.0);
+            double[] pods = list.scores(node -> domains.of(node) == null ? Double.NaN : domains.podsBeside(node));
+            Arrays.setAll(crowding, i -> crowding[i] + pods[i] * weight + rule.maxSkew() - 1);
         }
-        var range = crowding.values().stream().mapToDouble(Double::doubleValue).summaryStatistics();
-        return Optional.of(node -> {
-            Double own = crowding.get(node);
-            if (own == null) {
-                return 0;
-            }
-            return range.getMax() == 0 ? 1 : (range.getMax() + range.getMin() - own) / range.getMax();
-        });
+        var range = Arrays.stream(crowding).filter(Double::isFinite).summaryStatistics();
+        double most = range.getMax();
+        return Optional.of(Arrays.stream(crowding)
+                .map(own -> Double.isNaN(own) ? 0 : most == 0 ? 1 : (most + range.getMin() - own) / most)
+                .toArray());
     }
 
     private Domains count(SpreadRule rule, List<SpreadRule> all) {
@@ -75,13 +69,13 @@ final class Spread {
     private boolean eligible(NodeAccount node, SpreadRule rule, List<SpreadRule> all) {
         return node.known()
                 && hasKeys(node, all)
-                && (!rule.honoursAffinity() || pod.constraints().selects(node.node()))
+                && (!rule.honoursAffinity() || node.selectedBy(pod.constraints()))
                 && (!rule.honoursTaints() || pod.constraints().barringTaint(node.node()) == null);
     }
 
     private static boolean hasKeys(NodeAccount node, List<SpreadRule> rules) {
         for (SpreadRule rule : rules) {
-            if (!node.node().labels().containsKey(rule.topologyKey())) {
+            if (node.domain(rule.topologyKey()) == null) {
                 return false;
             }
         }

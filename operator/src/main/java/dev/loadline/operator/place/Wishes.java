@@ -19,37 +19,29 @@ final class Wishes {
     private static final double AFFINITY_WEIGHT = 2;
     private static final double SPREAD_WEIGHT = 2;
 
-    private final List<NodeAccount> nodes;
-    private final Map<NodeAccount, Double> totals = new HashMap<>();
-
-    private Wishes(List<NodeAccount> nodes) {
-        this.nodes = nodes;
-    }
+    private Wishes() {}
 
     static void apply(Shortlist list, PodView pod, Neighbours neighbours, Spread spread) {
         PodConstraints constraints = pod.constraints();
-        var wishes = new Wishes(list.nodes());
-        wishes.addShareOfHighest(-TAINT_WEIGHT, node -> constraints.untolerated(node.node(), "PreferNoSchedule"));
-        wishes.addShareOfHighest(AFFINITY_WEIGHT, node -> preferredWeight(constraints, node.node()));
-        neighbours.preference().ifPresent(score -> {
-            double lowest = list.nodes().stream().mapToDouble(score).min().orElse(0);
-            wishes.addShareOfHighest(AFFINITY_WEIGHT, node -> score.applyAsDouble(node) - lowest);
-        });
-        spread.preference(list.nodes()).ifPresent(score -> wishes.addShareOfHighest(SPREAD_WEIGHT, score));
-        if (!wishes.totals.isEmpty()) {
-            list.keepHighest(
-                    "worse than others by the pod's own preferences, spread or tolerations",
-                    node -> wishes.totals.getOrDefault(node, 0.0));
+        double[] totals = new double[list.nodes().size()];
+        addShareOfHighest(totals, -TAINT_WEIGHT,
+                list.scores(node -> node.tainted() ? constraints.untolerated(node.node(), "PreferNoSchedule") : 0));
+        if (!constraints.preferredNodes().isEmpty()) {
+            addShareOfHighest(totals, AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node())));
         }
+        neighbours.preference().map(list::scores).ifPresent(scores -> {
+            double lowest = Arrays.stream(scores).min().orElse(0);
+            Arrays.setAll(scores, i -> scores[i] - lowest);
+            addShareOfHighest(totals, AFFINITY_WEIGHT, scores);
+        });
+        spread.preference(list).ifPresent(scores -> addShareOfHighest(totals, SPREAD_WEIGHT, scores));
+        list.keepHighest("worse than others by the pod's own preferences, spread or tolerations", totals);
     }
 
-    private void addShareOfHighest(double weight, ToDoubleFunction<NodeAccount> score) {
-        double[] scores = nodes.stream().mapToDouble(score).toArray();
+    private static void addShareOfHighest(double[] totals, double weight, double[] scores) {
         double highest = Arrays.stream(scores).max().orElse(0);
-        for (int i = 0; i < scores.length; i++) {
-            if (scores[i] > 0) {
-                totals.merge(nodes.get(i), weight * scores[i] / highest, Double::sum);
-            }
+        for (int i = 0; highest > 0 && i < scores.length; i++) {
+            totals[i] += weight * scores[i] / highest;
         }
     }
 

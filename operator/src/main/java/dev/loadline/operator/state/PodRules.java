@@ -46,8 +46,7 @@ final class PodRules {
     static List<NodePreference> preferredNodes(PodSpec spec) {
         return nodeAffinity(spec).stream()
                 .flatMap(affinity -> affinity.getPreferredDuringSchedulingIgnoredDuringExecution().stream())
-                .map(term ->
-                        new NodePreference(requireNonNullElse(term.getWeight(), 0), NodeTerms.of(term.getPreference())))
+                .map(term -> new NodePreference(requireNonNullElse(term.getWeight(), 0), NodeTerms.of(term.getPreference())))
                 .toList();
     }
 
@@ -126,7 +125,7 @@ final class PodRules {
         return new PodTerm(
                 anti,
                 weight,
-                requireNonNullElse(term.getTopologyKey(), ""),
+                requireNonNullElse(term.getTopologyKey(), "").intern(),
                 podSelector(term.getLabelSelector(), term.getMatchLabelKeys(), term.getMismatchLabelKeys()),
                 namespaces == null && term.getNamespaces().isEmpty()
                         ? Set.of(namespace)
@@ -136,7 +135,7 @@ final class PodRules {
 
     private SpreadRule spreadRule(TopologySpreadConstraint constraint) {
         return new SpreadRule(
-                requireNonNullElse(constraint.getTopologyKey(), ""),
+                requireNonNullElse(constraint.getTopologyKey(), "").intern(),
                 requireNonNullElse(constraint.getMaxSkew(), 1),
                 !"ScheduleAnyway".equals(constraint.getWhenUnsatisfiable()),
                 podSelector(constraint.getLabelSelector(), constraint.getMatchLabelKeys(), List.of()),
