@@ -12,7 +12,7 @@ final class Claims {
 
     private static final Claims NONE = new Claims(Use.NONE);
 
-private final Map<String, Use> byNamespace = new HashMap<>();
+    private final Map<String, Use> byNamespace = new HashMap<>();
     private final Use cap;
     private Use cappedTotal = Use.NONE;
 
@@ -27,12 +27,16 @@ private final Map<String, Use> byNamespace = new HashMap<>();
         cappedTotal = cappedTotal.plus(after.atMost(cap).beyond(before));
     }
 
-    boolean isEmpty() { return byNamespace.isEmpty(); }
+    boolean isEmpty() {
+        return byNamespace.isEmpty();
+    }
 
-/** Call when all are added. Most nodes have no claims, and share one object that stays in the processor's cache. */
-Claims done() { return isEmpty() ? NONE : this; }
+    /** Call when all are added. Most nodes have no claims, and share one object that stays in the processor's cache. */
+    Claims done() {
+        return isEmpty() ? NONE : this;
+    }
 
-Use seenFrom(String namespace) {
+    Use seenFrom(String namespace) {
         Use own = byNamespace.get(namespace);
         return own == null ? cappedTotal : cappedTotal.plus(own.beyond(cap));
     }

@@ -1,12 +1,11 @@
 package dev.loadline.operator.place;
-import java.util.function.Predicate;
-import java.util.HashSet;
-import java.util.Set;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How many pods are in each domain of a topology key, such as each zone. */
@@ -40,11 +39,19 @@ final class Domains {
         return domain == null ? 0 : podsIn(domain);
     }
 
-/** The distinct domains of those nodes that meet the condition. */
-Set<String> among(List<NodeAccount> nodes, Predicate<NodeAccount> condition) {
-var domains = new HashSet<String>();
-for (NodeAccount node : nodes) { String domain = of(node);
-if (domain != null && !domains.contains(domain) && condition.test(node)) { domains.add(domain); } }
-return domains; }
+    /** The distinct domains of those nodes that meet the condition. */
+    Set<String> among(List<NodeAccount> nodes, Predicate<NodeAccount> condition) {
+        var domains = new HashSet<String>();
+        for (NodeAccount node : nodes) {
+            String domain = of(node);
+            if (domain != null && !domains.contains(domain) && condition.test(node)) {
+                domains.add(domain);
+            }
+        }
+        return domains;
+    }
 
-int podsIn(String domain) { return counts.getOrDefault(domain, 0); } }
+    int podsIn(String domain) {
+        return counts.getOrDefault(domain, 0);
+    }
+}

@@ -1,8 +1,8 @@
 package dev.loadline.operator.place;
-import dev.loadline.operator.model.NodeView;
 
 import dev.loadline.api.Quantities;
 import dev.loadline.operator.model.HostPort;
+import dev.loadline.operator.model.NodeView;
 import dev.loadline.operator.model.PodConstraints;
 import dev.loadline.operator.model.PodView;
 import java.util.Objects;
@@ -18,23 +18,28 @@ final class Fit {
     static void apply(Shortlist list, PodView pod, Function<NodeAccount, Outlook> outlook) {
         PodConstraints constraints = pod.constraints();
         list.require("not Ready, cordoned or ignored", NodeAccount::open, node -> whyClosed(node.node()));
-list.require("outside its node selector or affinity", node -> node.selectedBy(constraints));
-list.require(
+        list.require("outside its node selector or affinity", node -> node.selectedBy(constraints));
+        list.require(
                 "tainted",
                 node -> !node.tainted() || constraints.barringTaint(node.node()) == null,
                 node -> "has the taint %s, which the pod does not tolerate"
                         .formatted(Objects.requireNonNull(constraints.barringTaint(node.node()))
                                 .key()));
         list.require("full of pods", node -> outlook.apply(node).freeSlots() > 0);
-requireRoom(list, pod, node -> outlook.apply(node).unrequestedFor(pod.namespace()));
+        requireRoom(list, pod, node -> outlook.apply(node).unrequestedFor(pod.namespace()));
         for (HostPort port : pod.resources().hostPorts()) {
             list.require("using host port " + port.port(), node -> !node.uses(port));
         }
     }
 
-    private static String whyClosed(NodeView node) { if (!node.ready()) { return "not Ready"; } return node.cordoned() ? "cordoned" : "ignored by annotation"; }
+    private static String whyClosed(NodeView node) {
+        if (!node.ready()) {
+            return "not Ready";
+        }
+        return node.cordoned() ? "cordoned" : "ignored by annotation";
+    }
 
-private static void requireRoom(Shortlist list, PodView pod, Function<NodeAccount, Use> free) {
+    private static void requireRoom(Shortlist list, PodView pod, Function<NodeAccount, Use> free) {
         Use wanted = Use.of(pod.resources().requests());
         if (wanted.cores() > 0) {
             list.require(

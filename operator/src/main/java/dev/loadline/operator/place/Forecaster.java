@@ -1,6 +1,6 @@
 package dev.loadline.operator.place;
-import dev.loadline.operator.model.NodeView;
 
+import dev.loadline.operator.model.NodeView;
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.Sample;
 import java.time.Instant;
@@ -98,7 +98,18 @@ final class Forecaster {
         }
         Use load = sample == null ? requested : new Use(sample.usedCores(), (double) sample.memoryUsedBytes());
         NodeView node = account.node();
-return new Outlook(size, load, learned, claimed.done(), Map.copyOf(doubts), newPods, requested, Use.of(node.allocatable()).beyond(requested), requestedSoon.done(), node.maxPods() - account.residents().size(), validUntil);
+        return new Outlook(
+                size,
+                load,
+                learned,
+                claimed.done(),
+                Map.copyOf(doubts),
+                newPods,
+                requested,
+                Use.of(node.allocatable()).beyond(requested),
+                requestedSoon.done(),
+                node.maxPods() - account.residents().size(),
+                validUntil);
     }
 
     private Expectation expect(PodView pod, Use guess, Instant now) {

@@ -1,9 +1,9 @@
 package dev.loadline.operator.place;
-import dev.loadline.operator.model.NodeTerm;
-import dev.loadline.operator.model.PodConstraints;
 
 import dev.loadline.operator.model.HostPort;
+import dev.loadline.operator.model.NodeTerm;
 import dev.loadline.operator.model.NodeView;
+import dev.loadline.operator.model.PodConstraints;
 import dev.loadline.operator.model.PodResources;
 import dev.loadline.operator.model.Sample;
 import java.time.Instant;
@@ -17,22 +17,23 @@ import org.jspecify.annotations.Nullable;
 /** One node and the pods that count on it, with running totals. A pod can be seen before its node. */
 final class NodeAccount {
     static final String ZONE = "topology.kubernetes.io/zone";
-private static final String HOST = "kubernetes.io/hostname";
+    private static final String HOST = "kubernetes.io/hostname";
 
-private final String name;
+    private final String name;
     private final List<Resident> residents = new ArrayList<>();
     private final List<HostPort> hostPorts = new ArrayList<>();
     private final Map<String, Long> otherRequested = new HashMap<>();
     private @Nullable NodeFacts facts;
     private @Nullable Outlook outlook;
 
-// Every ranking asks these of every node, and here they cost one fetch from memory in place of several.
-private boolean open;
-private boolean tainted;
-private boolean overloaded;
-private @Nullable String zone; private @Nullable String host;
-private @Nullable Map<String, String> lastNodeSelector;
-private boolean lastSelected;
+    // Every ranking asks these of every node, and here they cost one fetch from memory in place of several.
+    private boolean open;
+    private boolean tainted;
+    private boolean overloaded;
+    private @Nullable String zone;
+    private @Nullable String host;
+    private @Nullable Map<String, String> lastNodeSelector;
+    private boolean lastSelected;
 
     NodeAccount(String name) {
         this.name = name;
@@ -61,30 +62,52 @@ private boolean lastSelected;
 
     void update(@Nullable NodeFacts facts) {
         this.facts = facts;
-open = facts != null && facts.node().schedulable() && !facts.node().ignored();
-tainted = facts != null && !facts.node().taints().isEmpty();
-overloaded = facts != null && facts.overloaded();
-zone = label(ZONE); host = label(HOST); lastNodeSelector = null;
-invalidate(); }
+        open = facts != null && facts.node().schedulable() && !facts.node().ignored();
+        tainted = facts != null && !facts.node().taints().isEmpty();
+        overloaded = facts != null && facts.overloaded();
+        zone = label(ZONE);
+        host = label(HOST);
+        lastNodeSelector = null;
+        invalidate();
+    }
 
-/** Ready, uncordoned and not ignored. */
-boolean open() { return open; }
+    /** Ready, uncordoned and not ignored. */
+    boolean open() {
+        return open;
+    }
 
-boolean tainted() { return tainted; }
+    boolean tainted() {
+        return tainted;
+    }
 
-boolean overloaded() { return overloaded; }
+    boolean overloaded() {
+        return overloaded;
+    }
 
-/** Null if the node lacks the label, or is not known. */
-@Nullable String domain(String topologyKey) {
-return switch (topologyKey) { case ZONE -> zone; case HOST -> host; default -> label(topologyKey); }; }
+    /** Null if the node lacks the label, or is not known. */
+    @Nullable
+    String domain(String topologyKey) {
+        return switch (topologyKey) {
+            case ZONE -> zone;
+            case HOST -> host;
+            default -> label(topologyKey);
+        };
+    }
 
-private @Nullable String label(String key) { return facts == null ? null : facts.node().labels().get(key); }
+    private @Nullable String label(String key) {
+        return facts == null ? null : facts.node().labels().get(key);
+    }
 
-/** By the pod's node selector and required node affinity. */
-boolean selectedBy(PodConstraints constraints) {
-Map<String, String> selector = constraints.nodeSelector();
-if (!selector.isEmpty() && !selector.equals(lastNodeSelector)) { lastNodeSelector = selector; lastSelected = constraints.selectorMatches(node()); }
-return (selector.isEmpty() || lastSelected) && (constraints.requiredNodes().isEmpty() || NodeTerm.allow(constraints.requiredNodes(), node())); }
+    /** By the pod's node selector and required node affinity. */
+    boolean selectedBy(PodConstraints constraints) {
+        Map<String, String> selector = constraints.nodeSelector();
+        if (!selector.isEmpty() && !selector.equals(lastNodeSelector)) {
+            lastNodeSelector = selector;
+            lastSelected = constraints.selectorMatches(node());
+        }
+        return (selector.isEmpty() || lastSelected)
+                && (constraints.requiredNodes().isEmpty() || NodeTerm.allow(constraints.requiredNodes(), node()));
+    }
 
     List<Resident> residents() {
         return residents;

@@ -19,7 +19,9 @@ record Order(Comparator<Candidate> comparator, Function<Candidate, String> figur
 
     /** Ties go to the least loaded. */
     static Order lowest(ToDoubleFunction<Candidate> score) {
-        return by(Comparator.comparingDouble(score).thenComparingDouble(Candidate::load).thenComparing(Candidate::name));
+        return by(Comparator.comparingDouble(score)
+                .thenComparingDouble(Candidate::load)
+                .thenComparing(Candidate::name));
     }
 
     static Order lowestPercent(String what, ToDoubleFunction<Candidate> share) {

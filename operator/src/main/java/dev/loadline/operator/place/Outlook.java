@@ -23,12 +23,16 @@ record Outlook(
         Map<WorkloadId, Use> doubts,
         int newPods,
         Use requested,
-        Use unrequested, Claims requestedSoon, int freeSlots,
+        Use unrequested,
+        Claims requestedSoon,
+        int freeSlots,
         Instant validUntil) {
 
     Use toCome(String namespace) {
         return learned.plus(claimed.seenFrom(namespace));
     }
 
-    Use unrequestedFor(String namespace) { return requestedSoon.isEmpty() ? unrequested : unrequested.beyond(requestedSoon.seenFrom(namespace)); }
+    Use unrequestedFor(String namespace) {
+        return requestedSoon.isEmpty() ? unrequested : unrequested.beyond(requestedSoon.seenFrom(namespace));
+    }
 }

@@ -1,10 +1,10 @@
 package dev.loadline.operator.place;
-import java.util.Optional;
 
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.Sample;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The placement engine: told of nodes and pods, it ranks nodes for a pod and counts the pods that it has sent. One lock
@@ -33,7 +33,8 @@ public final class Placer {
 
     public synchronized void nodeChanged(NodeFacts facts, Instant now) {
         boolean newSample = !fleet.sampleSeenAt(facts.node().name()).equals(Optional.of(facts.sampleSeenAt()));
-NodeAccount account = fleet.putNode(facts); Sample sample = facts.sample();
+        NodeAccount account = fleet.putNode(facts);
+        Sample sample = facts.sample();
         if (sample != null && newSample) {
             for (WorkloadId revised : forecaster.learn(account, sample, now)) {
                 fleet.ofWorkload(revised).stream()

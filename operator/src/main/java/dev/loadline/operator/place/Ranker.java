@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Ranks the nodes for one pod: those that it can run on, then those that it prefers, then by its strategy. */
 final class Ranker {
     private final PodView pod;
-    private final @Nullable WorkloadId workload; private final Fleet fleet;
+    private final @Nullable WorkloadId workload;
+    private final Fleet fleet;
     private final Catalog catalog;
     private final Forecaster forecaster;
     private final Instant now;
@@ -25,7 +26,8 @@ final class Ranker {
 
     Ranker(PodView pod, Fleet fleet, Catalog catalog, Forecaster forecaster, Instant now, boolean explaining) {
         this.pod = pod;
-        this.workload = WorkloadId.of(pod); this.fleet = fleet;
+        this.workload = WorkloadId.of(pod);
+        this.fleet = fleet;
         this.catalog = catalog;
         this.forecaster = forecaster;
         this.now = now;
@@ -119,7 +121,7 @@ final class Ranker {
         Outlook outlook = outlook(node);
         boolean home = pod.nodeName() != null && node.name().equals(pod.nodeName()) && node.sample() != null;
         Use toCome = home ? expected.use().beyond(measured) : expected.use();
-        
+
         Use doubt = workload == null
                 ? Use.NONE
                 : expected.doubt().atMost(toCome).plus(outlook.doubts().getOrDefault(workload, Use.NONE));

@@ -1,9 +1,9 @@
 package dev.loadline.operator.place;
-import java.util.function.Predicate;
 
 import dev.loadline.operator.model.PodView;
 import java.util.HashMap;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
 /**
@@ -11,7 +11,6 @@ import java.util.function.ToIntFunction;
  * zones, then at most a third on one node and half in one zone.
  */
 final class Replicas {
-    
 
     private Replicas() {}
 
@@ -42,6 +41,10 @@ final class Replicas {
     /** Where every node is at its share, those with the fewest stay. */
     private static void keepUnder(Shortlist list, String cause, int share, ToIntFunction<NodeAccount> replicas) {
         Predicate<NodeAccount> hasRoom = node -> replicas.applyAsInt(node) < Math.max(1, share);
-if (list.nodes().stream().anyMatch(hasRoom)) { list.require(cause, hasRoom); } else { list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node))); }
+        if (list.nodes().stream().anyMatch(hasRoom)) {
+            list.require(cause, hasRoom);
+        } else {
+            list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node)));
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.loadline.operator.place;
 
 import dev.loadline.operator.model.PodView;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A pod that counts on a node: bound to it, or sent there and not yet bound. Two residents are never equal.

@@ -1,7 +1,7 @@
 package dev.loadline.operator.place;
-import java.util.Arrays;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,8 @@ final class Shortlist {
 
     private final Map<String, Integer> causes = new LinkedHashMap<>();
     private final List<Ranking.RuledOut> ruledOut = new ArrayList<>();
-    private final List<Rule> waiting = new ArrayList<>(); private final boolean explaining;
+    private final List<Rule> waiting = new ArrayList<>();
+    private final boolean explaining;
     private List<NodeAccount> nodes;
 
     /** @param explaining whether to word a reason for every node, which is too slow for admission */
@@ -37,7 +38,8 @@ final class Shortlist {
                 }
                 failures[failed]++;
                 if (explaining) {
-                    ruledOut.add(new Ranking.RuledOut(node.name(), waiting.get(failed).detail().apply(node)));
+                    ruledOut.add(new Ranking.RuledOut(
+                            node.name(), waiting.get(failed).detail().apply(node)));
                 }
             }
             for (int i = 0; i < failures.length; i++) {
@@ -56,7 +58,10 @@ final class Shortlist {
         return causes;
     }
 
-    List<Ranking.RuledOut> ruledOut() { nodes(); return ruledOut; }
+    List<Ranking.RuledOut> ruledOut() {
+        nodes();
+        return ruledOut;
+    }
 
     void require(String cause, Predicate<NodeAccount> rule) {
         require(cause, rule, node -> cause);

@@ -1,13 +1,11 @@
 package dev.loadline.operator.place;
-import java.util.Set;
-import java.util.Arrays;
 
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.SpreadRule;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.Set;
 
 /** A pod's own topology spread constraints, by the rules of the scheduler's PodTopologySpread plugin. */
 final class Spread {
@@ -24,7 +22,9 @@ final class Spread {
         for (SpreadRule rule : rules) {
             Domains domains = count(rule, rules);
             Set<String> eligible = domains.among(fleet.nodes(), node -> eligible(node, rule, rules));
-int fewest = eligible.size() < rule.minDomains() ? 0 : eligible.stream().mapToInt(domains::podsIn).min().orElse(0);
+            int fewest = eligible.size() < rule.minDomains()
+                    ? 0
+                    : eligible.stream().mapToInt(domains::podsIn).min().orElse(0);
             int itself = rule.pods() != null && rule.pods().matches(pod.labels()) ? 1 : 0;
             list.require(
                     "against its spread over " + rule.topologyKey(),
@@ -42,7 +42,8 @@ int fewest = eligible.size() < rule.minDomains() ? 0 : eligible.stream().mapToIn
         double[] crowding = new double[list.nodes().size()];
         for (SpreadRule rule : rules) {
             Domains domains = count(rule, rules);
-            double weight = Math.log(domains.among(list.nodes(), node -> hasKeys(node, rules)).size() + 2.0);
+            double weight = Math.log(
+                    domains.among(list.nodes(), node -> hasKeys(node, rules)).size() + 2.0);
             double[] pods = list.scores(node -> domains.of(node) == null ? Double.NaN : domains.podsBeside(node));
             Arrays.setAll(crowding, i -> crowding[i] + pods[i] * weight + rule.maxSkew() - 1);
         }

@@ -5,10 +5,6 @@ import dev.loadline.operator.model.NodeView;
 import dev.loadline.operator.model.PodConstraints;
 import dev.loadline.operator.model.PodView;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.ToDoubleFunction;
 
 /**
  * Keeps the nodes that best serve what the pod itself prefers. A hint outweighs those wishes in the scheduler, so they
@@ -24,7 +20,9 @@ final class Wishes {
     static void apply(Shortlist list, PodView pod, Neighbours neighbours, Spread spread) {
         PodConstraints constraints = pod.constraints();
         double[] totals = new double[list.nodes().size()];
-        addShareOfHighest(totals, -TAINT_WEIGHT,
+        addShareOfHighest(
+                totals,
+                -TAINT_WEIGHT,
                 list.scores(node -> node.tainted() ? constraints.untolerated(node.node(), "PreferNoSchedule") : 0));
         if (!constraints.preferredNodes().isEmpty()) {
             addShareOfHighest(totals, AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node())));

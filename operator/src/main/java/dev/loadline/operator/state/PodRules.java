@@ -46,7 +46,8 @@ final class PodRules {
     static List<NodePreference> preferredNodes(PodSpec spec) {
         return nodeAffinity(spec).stream()
                 .flatMap(affinity -> affinity.getPreferredDuringSchedulingIgnoredDuringExecution().stream())
-                .map(term -> new NodePreference(requireNonNullElse(term.getWeight(), 0), NodeTerms.of(term.getPreference())))
+                .map(term ->
+                        new NodePreference(requireNonNullElse(term.getWeight(), 0), NodeTerms.of(term.getPreference())))
                 .toList();
     }
 

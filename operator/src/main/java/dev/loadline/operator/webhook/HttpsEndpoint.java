@@ -69,19 +69,19 @@ final class HttpsEndpoint {
         router.post("/mutate")
                 .handler(BodyHandler.create(false).setBodyLimit(MAX_REVIEW_BYTES))
                 .blockingHandler(this::review, false)
-.failureHandler(this::failed);
-return router;
-}
+                .failureHandler(this::failed);
+        return router;
+    }
 
-/** Apart from size, a request fails only when its sender has given up on it, which the missed pods show. */
-private void failed(RoutingContext context) {
-if (context.statusCode() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE) {
-admission.count("too-large");
-context.response().setStatusCode(context.statusCode()).end("A review may be at most 3 MiB\n");
-} else {
-context.response().reset();
-}
-}
+    /** Apart from size, a request fails only when its sender has given up on it, which the missed pods show. */
+    private void failed(RoutingContext context) {
+        if (context.statusCode() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE) {
+            admission.count("too-large");
+            context.response().setStatusCode(context.statusCode()).end("A review may be at most 3 MiB\n");
+        } else {
+            context.response().reset();
+        }
+    }
 
     private void review(RoutingContext context) {
         Buffer body = context.body().buffer();

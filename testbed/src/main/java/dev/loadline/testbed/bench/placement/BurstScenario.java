@@ -1,5 +1,4 @@
 package dev.loadline.testbed.bench.placement;
-import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
@@ -8,6 +7,7 @@ import dev.loadline.testbed.bench.Table;
 import dev.loadline.testbed.release.OperatorProcess;
 import dev.loadline.testbed.sim.Simulation;
 import dev.loadline.testbed.sim.Use;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.util.Arrays;
 import java.util.List;
@@ -79,8 +79,10 @@ final class BurstScenario {
             create.accept(pool, way.pod(pool, POD_USE, SAYS_SO));
             int[] pods = new int[LOADS.size()];
             List<Pod> bound = pool.awaitBound(PODS);
-bound.forEach(pod -> pods[pool.nodeOf(pod)]++);
-if (way.unhinted(bound) > 0) { report.note(title + ": pods that got no hint", (double) way.unhinted(bound), ""); }
+            bound.forEach(pod -> pods[pool.nodeOf(pod)]++);
+            if (way.unhinted(bound) > 0) {
+                report.note(title + ": pods that got no hint", (double) way.unhinted(bound), "");
+            }
             var landing = new Landing(
                     Arrays.stream(pods, COOL, pods.length).sum(),
                     IntStream.range(0, COOL)

@@ -1,20 +1,20 @@
 package dev.loadline.testbed.bench.placement;
-import dev.loadline.testbed.process.Daemons;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayList;
 
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.process.Daemons;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.sim.Simulation;
 import dev.loadline.testbed.sim.Use;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Plays a {@link Filling} against the real scheduler, on nodes of its own. */
 final class FillingRun implements AutoCloseable {
@@ -74,17 +74,22 @@ final class FillingRun implements AutoCloseable {
             }
             int number = i;
             var workload = Map.of(Keys.WORKLOAD, pool.name() + "-" + arrival.workload());
-            created.add(CompletableFuture.supplyAsync(() -> {
-                pool.createPod(number, way.pod(pool, variant.amount(arrival.request()), workload));
-                return simulation.now().minus(due);
-            }, creators));
+            created.add(CompletableFuture.supplyAsync(
+                    () -> {
+                        pool.createPod(number, way.pod(pool, variant.amount(arrival.request()), workload));
+                        return simulation.now().minus(due);
+                    },
+                    creators));
         }
         creators.shutdown();
-        double late = created.stream().mapToLong(pod -> Math.max(0, pod.join().toSeconds())).average().orElseThrow();
+        double late = created.stream()
+                .mapToLong(pod -> Math.max(0, pod.join().toSeconds()))
+                .average()
+                .orElseThrow();
         int[] places = new int[arrivals.size()];
         List<Pod> pods = pool.awaitBound(arrivals.size());
         pods.forEach(pod -> places[pool.numberOf(pod)] = pool.nodeOf(pod));
-                return new Result(filling.outcome(places), Math.round(late), way.unhinted(pods));
+        return new Result(filling.outcome(places), Math.round(late), way.unhinted(pods));
     }
 
     @Override

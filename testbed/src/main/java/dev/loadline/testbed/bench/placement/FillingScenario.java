@@ -42,7 +42,8 @@ final class FillingScenario {
                 spec: {taint: {after: %s}}
                 """.formatted(compressed(60)));
         Launch launch = bed.release()
-                .operator().quickToStart()
+                .operator()
+                .quickToStart()
                 .withEnv("LOADLINE_PLACEMENT_WARM_UP", compressed(120))
                 .withEnv("LOADLINE_PLACEMENT_BIND_TIMEOUT", compressed(30))
                 .withEnv("LOADLINE_FALL_AFTER", compressed(30))
@@ -50,7 +51,9 @@ final class FillingScenario {
         OperatorProcess operator = bed.startOperator(launch);
         try (Simulation simulation = bed.simulate(speed)) {
             simulation.setPodUse(FillingRun::trueUse);
-            for (Variant variant : Variant.values()) { compare(simulation, variant); }
+            for (Variant variant : Variant.values()) {
+                compare(simulation, variant);
+            }
         }
         report.note(
                 "Filling: pods that got no hint",
@@ -81,7 +84,7 @@ final class FillingScenario {
         List<Outcome> oracle = fillings.stream()
                 .map(filling -> filling.outcome(filling.oracle()))
                 .toList();
-        
+
         row(variant, "Oracle", oracle);
 
         double gap = median(hints, Outcome::busiest) - median(oracle, Outcome::busiest);

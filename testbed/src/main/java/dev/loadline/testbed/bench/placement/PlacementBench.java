@@ -24,7 +24,7 @@ public final class PlacementBench implements Runnable {
     @Option(
             names = "--speed",
             description = "Simulated seconds in a real one, while filling. Default: ${DEFAULT-VALUE}.")
-    double speed = 15;
+    double speed = 12;
 
     @Option(names = "--only", split = ",", description = "Some of: filling, burst, large.")
     List<Part> parts = List.of(Part.values());

@@ -1,14 +1,14 @@
 package dev.loadline.testbed.bench.placement;
-import java.util.List;
-import io.fabric8.kubernetes.api.model.Pod;
 
 import dev.loadline.api.Keys;
 import dev.loadline.api.Quantities;
 import dev.loadline.testbed.sim.Use;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
 import io.fabric8.kubernetes.api.model.PreferredSchedulingTerm;
 import io.fabric8.kubernetes.api.model.PreferredSchedulingTermBuilder;
+import java.util.List;
 import java.util.Map;
 
 /** How much of Loadline a pod uses. */
@@ -29,9 +29,13 @@ enum Way {
     }
 
     /** How many of the pods were to be steered and are not, as when a starved webhook times out. */
-long unhinted(List<Pod> pods) { return pods.stream().filter(pod -> this == HINTS && pod.getSpec().getAffinity() == null).count(); }
+    long unhinted(List<Pod> pods) {
+        return pods.stream()
+                .filter(pod -> this == HINTS && pod.getSpec().getAffinity() == null)
+                .count();
+    }
 
-/** A pod that can run only in the pool. */
+    /** A pod that can run only in the pool. */
     PodTemplateSpec pod(Pool pool, Use requests, Map<String, String> annotations) {
         var pod = new PodTemplateSpecBuilder()
                 .withNewMetadata()
