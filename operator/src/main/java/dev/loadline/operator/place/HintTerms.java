@@ -11,9 +11,13 @@ import java.util.List;
  * heavy as the one inside it. The wide sets matter past 100 nodes, where the scheduler scores only a sample.
  */
 public final class HintTerms {
-    static final int MAX_NODES = 32;
+    /** How long a ranking must be for the widest set to be its better half. */
+    static final int MAX_NODES = 64;
 
-    private static final List<Integer> SIZES = List.of(1, 3, 8, MAX_NODES);
+    /** Up to this many nodes are all worth a term. */
+    private static final int FEW = 5;
+
+    private static final List<Integer> SIZES = List.of(1, 3, 8, MAX_NODES / 2);
     private static final List<Integer> WEIGHTS = List.of(27, 9, 3, 1);
 
     /**
@@ -41,7 +45,9 @@ public final class HintTerms {
         if (ranking.nodes().isEmpty() || ranking.dryRun()) {
             return List.of();
         }
+        // The scheduler's default spreading pulls replicas to the emptiest nodes, so the worse half gets no help.
         List<String> values = ranking.nodes().stream()
+                .limit(Math.max(FEW, ranking.nodes().size() / 2))
                 .filter(node -> !node.dryRun())
                 .map(node -> Keys.nodeLabelValue(node.name()))
                 .toList();

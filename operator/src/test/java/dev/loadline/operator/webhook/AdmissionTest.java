@@ -36,6 +36,13 @@ class AdmissionTest {
     }
 
     @Test
+    void noTermNamesTheWorseHalfOfTheNodes() {
+        scene.nodes(0, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55);
+
+        assertThat(terms(reviews.admit(pod().build()))).last().isEqualTo("3 [n0, n1, n2, n3, n4, n5]");
+    }
+
+    @Test
     void aLongNodeNameIsSelectedByItsLabel() {
         String name = "a".repeat(70);
         scene.node(name).cores(64).report();

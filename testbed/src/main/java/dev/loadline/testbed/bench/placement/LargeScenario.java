@@ -36,6 +36,7 @@ final class LargeScenario {
             String figure = "500 nodes: on the best quarter, " + way.title().toLowerCase(Locale.ROOT);
             if (way == Way.HINTS) {
                 report.atLeast(figure, 100.0 * onBest / PODS, 90, "%");
+                report.note("500 nodes: pods that got no hint", (double) way.unhinted(pool.awaitBound(PODS)), "");
             } else {
                 report.note(figure, 100.0 * onBest / PODS, "%");
                 pool.empty();

@@ -50,6 +50,8 @@ public final class PlacementBench implements Runnable {
                 System.out.printf("%n%s", new BurstScenario(bed, realTime, report).run());
             }
             if (parts.contains(Part.LARGE)) {
+                // Straight to the operator, not through the proxy that made two replicas take turns.
+                bed.replicas().webhook().routeTo(() -> List.of(operator.webhookPort()));
                 LargeScenario.run(bed, realTime, operator, report, seed);
             }
         }
