@@ -5,7 +5,7 @@ agent:
 operator:
   replicas: 1
   jvmFlags: -XX:MaxRAMPercentage=70 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1
-  leaseDuration: 120s
+  leaseDuration: 60s
   probes: {startupSeconds: 900, timeoutSeconds: 20}
 webhook:
   timeoutSeconds: 30

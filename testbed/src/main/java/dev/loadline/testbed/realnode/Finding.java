@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 
 /** What a check saw, and whether that meets its target. */
 record Finding(boolean met, String seen) {
-    private static final Duration LIMIT = Duration.ofMinutes(6);
+    private static final Duration LIMIT = Duration.ofMinutes(10);
     private static final Duration INTERVAL = Duration.ofSeconds(5);
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.

@@ -93,7 +93,8 @@ final class Guest implements AutoCloseable {
     }
 
     private List<String> command(Disks disks, int apiPort) {
-        var kernelLine = "console=ttyS0 quiet panic=-1 mitigations=off psi=1 loadline_guest=1 kubelet_port=";
+        // On a busy host the kernel would give up the TSC, and each reading of the clock would then trap to QEMU.
+        var kernelLine = "console=ttyS0 quiet panic=-1 mitigations=off tsc=reliable psi=1 loadline_guest=1 kubelet_port=";
         var network = String.join(
                 ",",
                 "user,id=net,restrict=on,ipv6=off,net=10.0.0.0/24",
@@ -101,7 +102,7 @@ final class Guest implements AutoCloseable {
                 "guestfwd=tcp:%s-cmd:socat STDIO TCP:%s:%d".formatted(API_SERVER, Loopback.HOST, apiPort));
         return List.of(
                         // Emulated, since /dev/kvm can open on a machine where it cannot boot a guest.
-                        List.of("qemu-system-x86_64", "-accel", "tcg", "-cpu", "qemu64", "-smp", "2", "-m", "3072"),
+                        List.of("qemu-system-x86_64", "-accel", "tcg", "-cpu", "max", "-smp", "2", "-m", "3072"),
                         List.of("-nodefaults", "-display", "none", "-no-reboot"),
                         List.of("-kernel", disks.file("vmlinuz"), "-initrd", disks.file("initrd")),
                         List.of("-append", kernelLine + Loopback.freePort()),
