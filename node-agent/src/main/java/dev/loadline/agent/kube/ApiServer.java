@@ -47,7 +47,14 @@ public final class ApiServer implements AutoCloseable {
 
     /** The cluster of this pod, or of KUBECONFIG. */
     public static ApiServer find() throws IOException {
-        Config config = Config.autoConfigure(null);
+        try {
+            return connect(Config.autoConfigure(null));
+        } catch (RuntimeException e) {
+            throw new IOException("cannot use the kubeconfig or the service account: " + e.getMessage(), e);
+        }
+    }
+
+    private static ApiServer connect(Config config) throws IOException {
         if (config.getCurrentContext() == null
                 && config.getAutoOAuthToken() == null
                 && config.getMasterUrl().startsWith("https://kubernetes.default.svc")) {

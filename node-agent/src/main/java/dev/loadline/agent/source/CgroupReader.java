@@ -38,7 +38,7 @@ final class CgroupReader implements AutoCloseable {
 /** Usage, and of containers only those that are due. */
 POD_USAGE,
         USAGE,
-        /** Also what the guards need, and pressure and limits if they have grown old. */
+        /** Also what the guards need, and kills, pressure and limits if they have grown old. */
         DETAIL,
         EVERYTHING
     }
@@ -149,13 +149,13 @@ POD_USAGE,
         } else {
             limits = old.limits();
         }
+        if (old != null && atSeconds - old.stallsAtSeconds() < PRESSURE_SECONDS) {
+            return new CgroupReading.Detail(atSeconds, old.oomKills(), old.stallsAtSeconds(), old.stalls(), limits);
+        }
         String events = layout.memory() != null
                 ? text(layout.memory(), path, "/memory.oom_control")
                 : text(layout.unified(), path, "/memory.events");
         Long kills = Text.after(events, "oom_kill");
-        if (old != null && atSeconds - old.stallsAtSeconds() < PRESSURE_SECONDS) {
-            return new CgroupReading.Detail(atSeconds, kills, old.stallsAtSeconds(), old.stalls(), limits);
-        }
         var stalls = new Stalls(stall("/cpu.pressure"), stall("/memory.pressure"), stall("/io.pressure"));
         return new CgroupReading.Detail(atSeconds, kills, atSeconds, stalls, limits);
     }
