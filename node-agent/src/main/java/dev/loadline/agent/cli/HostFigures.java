@@ -1,14 +1,23 @@
 package dev.loadline.agent.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.model.HostStats;
-import dev.loadline.agent.model.Json;
+import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The host's figures by their dotted names, such as {@code host.cpu.cores}, as monitors' expressions see them. */
 public final class HostFigures {
+    /** Not by way of JSON: code that runs this seldom is never compiled, so its length is its cost. */
+    private static final ClassValue<RecordComponent[]> FIELDS = new ClassValue<>() {
+        @Override
+        protected RecordComponent[] computeValue(Class<?> type) {
+            return type.getRecordComponents();
+        }
+    };
+
     private HostFigures() {}
 
     /** From two readings a second apart. */
@@ -23,20 +32,32 @@ public final class HostFigures {
 
     static Map<String, Double> of(HostStats host) {
         var figures = new HashMap<String, Double>();
-        flatten("host", Json.MAPPER.valueToTree(host), figures);
+        flatten("host", host, figures);
         return figures;
     }
 
     /** An entry of a list goes by its name, as in {@code host.disks.sda.busyPercent}. */
-    private static void flatten(String name, JsonNode value, Map<String, Double> figures) {
-        if (value.isNumber()) {
-            figures.put(name, value.doubleValue());
-        }
-        value.properties().forEach(field -> flatten(name + "." + field.getKey(), field.getValue(), figures));
-        if (value.isArray()) {
-            value.valueStream()
-                    .filter(entry -> entry.has("name"))
-                    .forEach(entry -> flatten(name + "." + entry.get("name").asText(), entry, figures));
+    private static void flatten(String name, @Nullable Object value, Map<String, Double> figures) {
+        if (value instanceof Number number) {
+            figures.put(name, number.doubleValue());
+        } else if (value instanceof Map<?, ?> map) {
+            map.forEach((key, entry) -> flatten(name + "." + key, entry, figures));
+        } else if (value instanceof List<?> list) {
+            for (Object entry : list) {
+                if (entry instanceof HostStats.Disk disk) {
+                    flatten(name + "." + disk.name(), disk, figures);
+                } else if (entry instanceof HostStats.Network network) {
+                    flatten(name + "." + network.name(), network, figures);
+                }
+            }
+        } else if (value instanceof Record) {
+            for (RecordComponent field : FIELDS.get(value.getClass())) {
+                try {
+                    flatten(name + "." + field.getName(), field.getAccessor().invoke(value), figures);
+                } catch (ReflectiveOperationException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
         }
     }
 }

@@ -48,9 +48,10 @@ final class ContainerTrack {
 
     void add(NodeReading.Container reading, Instant wallTime) {
         if (reading.cgroup().atSeconds() == usage.reading().atSeconds()) {
-// It was not read this time.
-return; }
-pid = pid == null ? reading.pid() : pid;
+            // It was not read this time.
+            return;
+        }
+        pid = pid == null ? reading.pid() : pid;
         usage = usage.next(reading.cgroup());
         if (usage.isUnused()) {
             return;

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one pod's cgroup and its running containers. */
 final class PodTrack {
+    private static final int SAMPLES_PER_GUARDED = 5;
+
     private final String cgroupUid;
     private final Map<String, ContainerTrack> running = new LinkedHashMap<>();
     private @Nullable PodInfo info;
@@ -29,6 +31,7 @@ final class PodTrack {
     private PodList joinedTo = new PodList(List.of());
     private List<ContainerLoad> guarded = List.of();
     private @Nullable Double throttledPercent;
+    private int samplesSinceGuarded;
     private long killsOfFinished;
 
     PodTrack(String cgroupUid) {
@@ -62,10 +65,16 @@ final class PodTrack {
                     memory.swapBytes(),
                     memory.majorFaults(),
                     oomKills());
-            guarded = running.values().stream()
-                    .map(track -> track.load(scale))
-                    .filter(Objects::nonNull)
-                    .toList();
+        }
+        if (news || newDetail || ++samplesSinceGuarded >= SAMPLES_PER_GUARDED) {
+            samplesSinceGuarded = 0;
+            guarded = new ArrayList<>(running.size());
+            for (ContainerTrack track : running.values()) {
+                ContainerLoad load = track.load(scale);
+                if (load != null) {
+                    guarded.add(load);
+                }
+            }
         }
     }
 

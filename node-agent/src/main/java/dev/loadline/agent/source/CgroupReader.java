@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one cgroup: its usage every time, and the costlier files only when asked or when they must have changed. */
 final class CgroupReader implements AutoCloseable {
-    private static final double PRESSURE_SECONDS = 25;
+    private static final double PRESSURE_SECONDS = 55;
+    private static final double CALM_DETAIL_SECONDS = 25;
     private static final double LIMITS_SECONDS = 100;
+
+    /** On a crowded node, all but a pod's CPU is read every fifth sample. */
+    static final double CROWDED_GAP_SECONDS = 4.5;
 
     /** The working set is usage less cache, so the cache is read again once usage has moved by 1%. */
     private static final int STALE_CACHE_DIVISOR = 100;
@@ -30,13 +34,15 @@ final class CgroupReader implements AutoCloseable {
     private CgroupReading.Memory memory = CgroupReading.Memory.NONE;
     private CgroupReading.@Nullable Detail detail;
     private String cpuacctStat = "";
+    private @Nullable Long usageBytes;
+    private double usageReadAt;
     private long usageAtMemoryStat;
     private double limitsReadAt;
 
     /** How much to read. */
     enum Depth {
-/** Usage, and of containers only those that are due. */
-POD_USAGE,
+        /** A pod's CPU, and other usage if it is due. */
+        POD_USAGE,
         USAGE,
         /** Also what the guards need, and kills, pressure and limits if they have grown old. */
         DETAIL,
@@ -62,14 +68,18 @@ POD_USAGE,
     /** Null once the cgroup is gone, which can happen between two of its files. */
     @Nullable
     CgroupReading read(double atSeconds, Depth depth) {
-        boolean withDetail = depth == Depth.DETAIL || depth == Depth.EVERYTHING;
+        boolean withDetail = depth == Depth.EVERYTHING || (depth == Depth.DETAIL && !isCalm(atSeconds));
         reader.forgetAbsences();
         boolean everything = withDetail || detail == null;
         if (everything && layout.cpuacct() != null) {
             cpuacctStat = reader.text(layout.cpuacct() + path + "/cpuacct.stat");
         }
         CgroupReading.Cpu cpu = readCpu();
-        Long usage = read(memoryUsage, Text::number);
+        if (depth != Depth.POD_USAGE || everything || atSeconds - usageReadAt >= CROWDED_GAP_SECONDS) {
+            usageBytes = read(memoryUsage, Text::number);
+            usageReadAt = atSeconds;
+        }
+        Long usage = usageBytes;
         if (everything || (usage != null && Math.abs(usage - usageAtMemoryStat) > usage / STALE_CACHE_DIVISOR)) {
             memory = readMemory(usage, everything);
             usageAtMemoryStat = usage == null ? 0 : usage;
@@ -97,6 +107,13 @@ POD_USAGE,
         Stream.of(cpuUsage, cpuThrottling, memoryUsage)
                 .filter(Objects::nonNull)
                 .forEach(hot -> hot.file().close());
+    }
+
+    /** Only a cgroup that swaps needs every turn, for the guard to see whether its faults keep coming. */
+    private boolean isCalm(double atSeconds) {
+        return detail != null
+                && atSeconds - detail.atSeconds() < CALM_DETAIL_SECONDS
+                && Objects.requireNonNullElse(memory.swapBytes(), 0L) == 0;
     }
 
     private CgroupReading.Cpu readCpu() {

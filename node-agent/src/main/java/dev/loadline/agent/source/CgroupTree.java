@@ -26,8 +26,8 @@ final class CgroupTree implements AutoCloseable {
 
     private static final int MIN_DETAILED_PODS = 4;
 
-/** Verdicts and hints rest on pods, so past this it is the containers that are read less often. */
-private static final int CROWDED_ABOVE_PODS = 50;
+    /** Verdicts and hints rest on pods, so past this it is the containers that are read less often. */
+    private static final int CROWDED_ABOVE_PODS = 50;
 
     private final KernelFiles files;
     private final CgroupLayout layout;
@@ -53,7 +53,7 @@ private static final int CROWDED_ABOVE_PODS = 50;
         int detailed = Math.max(MIN_DETAILED_PODS, (count + SAMPLES_PER_DETAIL - 1) / SAMPLES_PER_DETAIL);
         var readings = new ArrayList<NodeReading.Pod>(count);
         Depth usage = count > CROWDED_ABOVE_PODS ? Depth.POD_USAGE : Depth.USAGE;
-int index = 0;
+        int index = 0;
         for (var all = pods.values().iterator(); all.hasNext(); index++) {
             PodCgroups pod = all.next();
             Depth depth = Math.floorMod(index - turn, count) < detailed ? Depth.DETAIL : usage;

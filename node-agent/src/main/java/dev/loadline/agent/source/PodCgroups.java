@@ -23,10 +23,8 @@ final class PodCgroups implements AutoCloseable {
 
     private static final int PID_ATTEMPTS = 3;
 
-/** On a crowded node a container is read every fifth sample, once it has outlived a short job. */
-private static final double CROWDED_GAP_SECONDS = 4.5;
-
-private static final double YOUNG_SECONDS = 10;
+    /** A container is read each second for this long even on a crowded node, since it may be a short job. */
+    private static final double YOUNG_SECONDS = 10;
 
     private final KernelFiles files;
     private final CgroupLayout layout;
@@ -51,7 +49,7 @@ private static final double YOUNG_SECONDS = 10;
         Integer pid;
 
         int pidAttempts;
-NodeReading.@Nullable Container last;
+        NodeReading.@Nullable Container last;
 
         Child(String id, CgroupReader reader, boolean outside) {
             this.id = id;
@@ -60,9 +58,16 @@ NodeReading.@Nullable Container last;
         }
 
         /** The last reading, if it will do. A container outside the pod's cgroup is part of the pod's own figures. */
-NodeReading.@Nullable Container recent(double now) { return last != null && !outside && now - foundAt > YOUNG_SECONDS && now - last.cgroup().atSeconds() < CROWDED_GAP_SECONDS ? last : null; }
+        NodeReading.@Nullable Container recent(double now) {
+            return last != null
+                            && !outside
+                            && now - foundAt > YOUNG_SECONDS
+                            && now - last.cgroup().atSeconds() < CgroupReader.CROWDED_GAP_SECONDS
+                    ? last
+                    : null;
+        }
 
-boolean rests(double now) {
+        boolean rests(double now) {
             foundAt = Double.isNaN(foundAt) ? now : foundAt;
             boolean rests = unlisted && !outside && now - foundAt > SANDBOX_AFTER_SECONDS;
             if (rests && !resting) {
@@ -123,8 +128,12 @@ boolean rests(double now) {
                 continue;
             }
             NodeReading.Container recent = depth == Depth.POD_USAGE && own != null ? child.recent(now) : null;
-if (recent != null) { containers.add(recent); continue; }
-CgroupReading reading = read(child.reader, clock.getAsDouble(), depth, warnings);
+            if (recent != null) {
+                containers.add(recent);
+                continue;
+            }
+            CgroupReading reading =
+                    read(child.reader, clock.getAsDouble(), depth == Depth.POD_USAGE ? Depth.USAGE : depth, warnings);
             if (reading == null) {
                 child.reader.close();
                 all.remove();
@@ -136,7 +145,7 @@ CgroupReading reading = read(child.reader, clock.getAsDouble(), depth, warnings)
                 child.pid = processes.pidOf(child.id, layout.main() + child.reader.path());
             }
             child.last = new NodeReading.Container(child.id, child.pid, reading);
-containers.add(child.last);
+            containers.add(child.last);
             if (child.outside) {
                 total = Objects.requireNonNullElse(total, CgroupReading.blank(reading.atSeconds()))
                         .plus(reading);

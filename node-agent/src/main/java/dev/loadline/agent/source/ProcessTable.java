@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The host's processes: which run outside any pod, and which is the first of each container. */
 final class ProcessTable {
-    private static final double SCAN_SECONDS = 20;
+    private static final double SCAN_SECONDS = 30;
 
     /** Pods' processes are not read again for this long; by then a pid may have been reused. */
     private static final double TRUST_SECONDS = 300;

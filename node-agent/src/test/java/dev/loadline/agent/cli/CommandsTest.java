@@ -20,6 +20,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -164,6 +165,25 @@ class CommandsTest {
             assertThat(files.filter(Files::isRegularFile))
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("SECRET"));
         }
+    }
+
+    @Test
+    void monitorsSeeEveryNumberOfTheHostUnderItsDottedName() throws IOException {
+        assertThat(HostFigures.of(
+                        Readings.replay(before.root(), after.root(), null).host()))
+                .containsAllEntriesOf(Map.of(
+                        "host.cpu.cores",
+                        8.0,
+                        "host.cpu.corePercents.7",
+                        25.0,
+                        "host.memory.percent",
+                        25.0,
+                        "host.pressure.io.somePercent",
+                        0.0,
+                        "host.disks.sda.busyPercent",
+                        0.0,
+                        "host.networks.eth0.receiveBytesPerSecond",
+                        0.0));
     }
 
     @Test

@@ -144,14 +144,14 @@ class LifetimeTest extends HostTest {
     }
 
     @Test
-    void onAFullNodeEveryPodsSlowFilesAreReadWithin15Samples() {
+    void onAFullNodeEveryPodsSlowFilesAreReadWithin45Samples() {
         List<String> pods = IntStream.range(0, 100)
                 .mapToObj(number -> CGROUPS + "kubepods/pod%032d/".formatted(number))
                 .toList();
         pods.forEach(pod -> host.v2().cgroup(pod, 1, 1000));
         host.tick();
         pods.forEach(pod -> host.file(pod + "memory.swap.current", "4096"));
-        IntStream.range(0, 14).forEach(second -> host.tick());
+        IntStream.range(0, 44).forEach(second -> host.tick());
 
         assertThat(host.tick().pods())
                 .hasSize(100)
@@ -171,22 +171,23 @@ class LifetimeTest extends HostTest {
     }
 
     @Test
-void onACrowdedNodePodsAreReadEachSecondAndLastingContainersAtLeastEveryFive() {
- IntStream.range(0, 60).forEach(number -> host.cgroup(CGROUPS + "kubepods/pod%032d/".formatted(number), 1, 1));
- host.listed(web("", running(CID)));
- PodStats web = null;
- for (int second = 1; second <= 41; second++) {
-   web = host.pod(second * 500_000L, 1).tick().pods().get(0);
-   assertThat(web.cpu().usageSeconds()).isEqualTo(second / 2.0);
-   assertThat(web.containers().get(0).cpu().usageSeconds()).isBetween((second <= 10 ? second : second - 4) / 2.0, second / 2.0);
- }
+    void onACrowdedNodePodsAreReadEachSecondAndLastingContainersAtLeastEveryFive() {
+        IntStream.range(0, 60).forEach(number -> host.cgroup(CGROUPS + "kubepods/pod%032d/".formatted(number), 1, 1));
+        host.listed(web("", running(CID)));
+        PodStats web = null;
+        for (int second = 1; second <= 41; second++) {
+            web = host.pod(second * 500_000L, 1).tick().pods().get(0);
+            assertThat(web.cpu().usageSeconds()).isEqualTo(second / 2.0);
+            assertThat(web.containers().get(0).cpu().usageSeconds())
+                    .isBetween((second <= 10 ? second : second - 4) / 2.0, second / 2.0);
+        }
 
- var life = web.containers().get(0).lifetime();
- assertThat(life.samples()).isBetween(17L, 20L);
- assertThat(List.of(life.cpuCores().min(), life.cpuCores().max())).containsOnly(0.5);
-}
+        var life = web.containers().get(0).lifetime();
+        assertThat(life.samples()).isBetween(17L, 20L);
+        assertThat(List.of(life.cpuCores().min(), life.cpuCores().max())).containsOnly(0.5);
+    }
 
-private static String exited(String id, int code, String reason, Instant at) {
+    private static String exited(String id, int code, String reason, Instant at) {
         return "'containerID':'cri-o://%s','state':{'terminated':{'exitCode':%d,'reason':'%s','finishedAt':'%s'}}"
                 .formatted(id, code, reason, at);
     }

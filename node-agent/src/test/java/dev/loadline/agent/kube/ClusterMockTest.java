@@ -2,17 +2,14 @@ package dev.loadline.agent.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.FakeHost;
 import dev.loadline.agent.model.Json;
-import dev.loadline.agent.model.PodInfo;
 import dev.loadline.agent.report.Reporter;
 import dev.loadline.api.NodeResourceStats;
 import dev.loadline.api.NodeResourceStatsStatus;
-import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.CustomResourceDefinitionContext;
 import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
@@ -104,27 +101,31 @@ class ClusterMockTest {
                         .hasSeconds(7));
     }
 
-@Test
-void followsPodsAsTheyComeAndGo() {
- expectList("1", "first");
- expectWatch("1", event("ADDED", "second"), event("BOOKMARK", "none"), event("DELETED", "first"));
+    @Test
+    void followsPodsAsTheyComeAndGo() {
+        expectList("1", "first");
+        expectWatch("1", event("ADDED", "second"), event("BOOKMARK", "none"), event("DELETED", "first"));
 
- NodePods pods = watchPods();
+        NodePods pods = watchPods();
 
- patiently().until(() -> names(pods).equals(Set.of("second")));
-}
+        patiently().until(() -> names(pods).equals(Set.of("second")));
+    }
 
-@Test
-void listsAgainAfterA429AndAfterItsWatchExpires() {
- server.expect().get().withPath(PODS + "&resourceVersion=0").andReturn(429, "").once();
- expectList("1", "gone");
- expectWatch("1", "{\"type\": \"ERROR\", \"object\": {\"code\": 410}}");
- expectList("2", "present");
+    @Test
+    void listsAgainAfterA429AndAfterItsWatchExpires() {
+        server.expect()
+                .get()
+                .withPath(PODS + "&resourceVersion=0")
+                .andReturn(429, "")
+                .once();
+        expectList("1", "gone");
+        expectWatch("1", "{\"type\": \"ERROR\", \"object\": {\"code\": 410}}");
+        expectList("2", "present");
 
- NodePods pods = watchPods();
+        NodePods pods = watchPods();
 
- patiently().until(() -> names(pods).equals(Set.of("present")));
-}
+        patiently().until(() -> names(pods).equals(Set.of("present")));
+    }
 
     @Test
     void takesUpANewSpecAndOutlivesOneThatItCannotUnderstand() throws IOException {
@@ -160,19 +161,37 @@ void listsAgainAfterA429AndAfterItsWatchExpires() {
         threads.get(threads.size() - 1).start();
     }
 
-private void expectList(String version, String pod) {
- server.expect().get().withPath(PODS + "&resourceVersion=0").andReturn(200, FakeHost.json("{'metadata':{'resourceVersion':'%s'},'items':[%s]}".formatted(version, pod(pod))).toString()).once();
-}
+    private void expectList(String version, String pod) {
+        server.expect()
+                .get()
+                .withPath(PODS + "&resourceVersion=0")
+                .andReturn(
+                        200,
+                        FakeHost.json("{'metadata':{'resourceVersion':'%s'},'items':[%s]}".formatted(version, pod(pod)))
+                                .toString())
+                .once();
+    }
 
-private void expectWatch(String version, String... events) {
- var session = server.expect().get().withPath(PODS + "&watch=true&allowWatchBookmarks=true&resourceVersion=" + version).andUpgradeToWebSocket().open();
- for (String event : events) { session = session.waitFor(10).andEmit(event); }
- session.done().once();
-}
+    private void expectWatch(String version, String... events) {
+        var session = server.expect()
+                .get()
+                .withPath(PODS + "&watch=true&allowWatchBookmarks=true&resourceVersion=" + version)
+                .andUpgradeToWebSocket()
+                .open();
+        for (String event : events) {
+            session = session.waitFor(10).andEmit(event);
+        }
+        session.done().once();
+    }
 
-private static String event(String type, String pod) { return FakeHost.json("{'type':'%s','object':%s}".formatted(type, pod(pod))).toString(); }
+    private static String event(String type, String pod) {
+        return FakeHost.json("{'type':'%s','object':%s}".formatted(type, pod(pod)))
+                .toString();
+    }
 
-private static String pod(String name) { return "{'metadata':{'uid':'%s','name':'%<s'}}".formatted(name); }
+    private static String pod(String name) {
+        return "{'metadata':{'uid':'%s','name':'%<s'}}".formatted(name);
+    }
 
     private static Set<String> names(NodePods pods) {
         return pods.current().pods().stream()

@@ -15,7 +15,6 @@ import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
 import dev.loadline.agent.model.ProcessStats;
 import dev.loadline.agent.model.Sample;
-import dev.loadline.api.NodeResourceStatsStatus;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,10 +37,11 @@ class StatusTest {
         node.cpuPercent = 60;
         node.run(15);
 
-var cpu = node.next().cpu;
-long busySeconds = node.second - 300;
+        var cpu = node.next().cpu;
+        long busySeconds = node.second - 300;
 
-        assertThat(List.of(cpu.percent, cpu.percent1m, cpu.percent5m)).containsExactly(60, (int) Math.min(60, busySeconds), Math.round(busySeconds / 5f));
+        assertThat(List.of(cpu.percent, cpu.percent1m, cpu.percent5m))
+                .containsExactly(60, (int) Math.min(60, busySeconds), Math.round(busySeconds / 5f));
         assertThat(List.of(cpu.used, cpu.available)).map(Quantity::toString).containsExactly("6000m", "4000m");
     }
 
@@ -144,5 +144,4 @@ long busySeconds = node.second - 300;
         assertThat(Json.MAPPER.<JsonNode>valueToTree(status.cpu)).isEqualTo(FakeHost.json("{'cores':4}"));
         assertThat(status.memory).isNull();
     }
-
 }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 
 /** {@code testbed/bench agent [footprint [WARM_UP_SECONDS SECONDS] | growth]}: what the agent costs. */
 public final class AgentBench {
-    private static final int WARM_UP_SECONDS = 150;
+    private static final int WARM_UP_SECONDS = 300;
     private static final int SECONDS = 120;
 
     private AgentBench() {}
