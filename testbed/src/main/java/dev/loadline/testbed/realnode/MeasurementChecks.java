@@ -82,7 +82,8 @@ record MeasurementChecks(Testbed bed, NodeView node) {
         bed.apply(TestPods.listeners());
         return Finding.await("the count to rise", () -> {
             double after = monitor("tcp-connections");
-            return Finding.of(after >= before + TestPods.LISTENERS, "%.0f, then %.0f", before, after);
+            // Either count may include a few passing connections, such as the kubelet's probes.
+            return Finding.of(after >= before + TestPods.LISTENERS - 5, "%.0f, then %.0f", before, after);
         });
     }
 

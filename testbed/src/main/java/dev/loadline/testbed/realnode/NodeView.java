@@ -17,12 +17,11 @@ record NodeView(Testbed bed, Guest guest) {
     }
 
     JsonNode kubeletSummary() {
-        return parse(guest.run("wget -qO- http://127.0.0.1:10255/stats/summary"));
+        return fetch("127.0.0.1:10255/stats/summary");
     }
 
     JsonNode agentStats() {
-        return parse(guest.run("wget -qO- http://%s:9741/stats"
-                .formatted(pod("agent").getStatus().getPodIP())));
+        return fetch(pod("agent").getStatus().getPodIP() + ":9741/stats");
     }
 
     String label(String key) {
@@ -46,6 +45,11 @@ record NodeView(Testbed bed, Guest guest) {
                 .filter(element -> element.at(pointer).asText().equals(name))
                 .findFirst()
                 .orElse(list.path(-1));
+    }
+
+    /** A first reply can be so slow here that its server cuts it off. That counts as empty, and the check asks again. */
+    private JsonNode fetch(String address) {
+        return parse(guest.run("wget -qO /tmp/reply http://" + address + " 2>/dev/null && cat /tmp/reply || echo {}"));
     }
 
     private static JsonNode parse(String json) {

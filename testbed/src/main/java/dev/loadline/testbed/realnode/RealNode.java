@@ -50,7 +50,7 @@ public final class RealNode {
             check("A new pod's hint", "from the webhook, with affinity", chart::hints);
             check("The agent / the kubelet", "within 0.02 cores and 3%", measurements::agreesWithKubelet);
             check("A pod at its CPU limit", "throttled in 50% or more", measurements::showsThrottling);
-            check("TCP sockets, as the host opens 20", "20 more", measurements::seesHostSockets);
+            check("TCP sockets, as the host opens 20", "15 or more added", measurements::seesHostSockets);
             check("A ConfigMap's script prints its user", "65532", measurements::runsScript);
             check("A thrashing pod", "ExceededSwapThreshold", measurements::tripsSwapGuard);
             check("loadline.dev/cpu, as a pod burns", "high", measurements::turnsHigh);
