@@ -32,7 +32,8 @@ class AgentIT {
         host = new MadeUpHost(Disk.newDirectory(bed.dir(), "host"));
         host.add(MadeUpPod.numbered(0).createOn(bed, NODE));
         bed.own(host.keepTicking());
-        agent = bed.startAgent(bed.release().agent(NODE).withOption("--root", host.root()).withOption("--breach-after", "2s"));
+        agent = bed.startAgent(
+                bed.release().agent(NODE).withOption("--root", host.root()).withOption("--breach-after", "2s"));
     }
 
     @Test
@@ -40,7 +41,11 @@ class AgentIT {
         MadeUpPod pod = MadeUpPod.numbered(30).createOn(bed, NODE);
         host.add(pod);
 
-        awaitStatus("the new pod", status -> assertThat(status.workloads).extracting(workload -> workload.name).contains("Group/checkout-service-10"));
+        awaitStatus(
+                "the new pod",
+                status -> assertThat(status.workloads)
+                        .extracting(workload -> workload.name)
+                        .contains("Group/checkout-service-10"));
         assertThat(agent.stats()).contains(pod.ids().get(0));
     }
 
@@ -65,7 +70,9 @@ class AgentIT {
 
         bed.kubectl().run("delete", "noderesourcestats", NODE, "--wait=false");
 
-        awaitStatus("a new object", status -> assertThat(stats().getMetadata().getUid()).isNotEqualTo(uid));
+        awaitStatus(
+                "a new object",
+                status -> assertThat(stats().getMetadata().getUid()).isNotEqualTo(uid));
     }
 
     @Test
@@ -73,7 +80,8 @@ class AgentIT {
         bed.controlPlane().stopApiServer();
         try {
             host.setBusyPercent(95);
-            Wait.patiently("a failed write").until(() -> agent.metrics().sum("loadline_agent_status_writes_total", "failure") > 0);
+            Wait.patiently("a failed write")
+                    .until(() -> agent.metrics().sum("loadline_agent_status_writes_total", "failure") > 0);
             Wait.patiently("fresh figures").until(() -> agent.metrics().sum("loadline_host_cpu_busy_ratio") == 0.95);
             assertThat(agent.isReady()).isTrue();
         } finally {
@@ -90,7 +98,12 @@ class AgentIT {
     }
 
     private void awaitStatus(String what, Consumer<NodeResourceStatsStatus> check) {
-        Wait.patiently(what).untilAsserted(() -> assertThat(stats()).isNotNull().extracting(NodeResourceStats::getStatus).isNotNull().satisfies(check));
+        Wait.patiently(what)
+                .untilAsserted(() -> assertThat(stats())
+                        .isNotNull()
+                        .extracting(NodeResourceStats::getStatus)
+                        .isNotNull()
+                        .satisfies(check));
     }
 
     private NodeResourceStats stats() {

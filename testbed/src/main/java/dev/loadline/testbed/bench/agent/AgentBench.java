@@ -24,7 +24,9 @@ public final class AgentBench {
         if (!part.equals("footprint")) {
             // The churn makes and deletes half a million files, which a disk would take minutes over.
             Path memory = Path.of("/dev/shm");
-            Path directory = Files.isWritable(memory) ? Files.createTempDirectory(memory, "loadline") : Files.createTempDirectory("loadline");
+            Path directory = Files.isWritable(memory)
+                    ? Files.createTempDirectory(memory, "loadline")
+                    : Files.createTempDirectory("loadline");
             try {
                 Growth.measure(report, directory);
             } finally {
@@ -32,7 +34,10 @@ public final class AgentBench {
             }
         }
         if (!part.equals("growth")) {
-            Footprint.measure(report, args.length > 1 ? Integer.parseInt(args[1]) : WARM_UP_SECONDS, args.length > 1 ? Integer.parseInt(args[2]) : SECONDS);
+            Footprint.measure(
+                    report,
+                    args.length > 1 ? Integer.parseInt(args[1]) : WARM_UP_SECONDS,
+                    args.length > 1 ? Integer.parseInt(args[2]) : SECONDS);
         }
         report.printAndExit();
     }

@@ -28,12 +28,20 @@ final class Growth {
 
     static void measure(Report report, Path directory) {
         // First, so that the two runs that are compared both find the code compiled.
-        report.atMost("The status at 250 pods, less the operator's part", cost(directory, 250).statusBytes(), 8191, "bytes");
+        report.atMost(
+                "The status at 250 pods, less the operator's part",
+                cost(directory, 250).statusBytes(),
+                8191,
+                "bytes");
         Cost small = cost(directory, SMALL);
         Cost large = cost(directory, LARGE);
-        report.note("CPU time a sample: 110 and 1,100 pods", "%.2f and %.1f ms".formatted(small.millisPerSample(), large.millisPerSample()));
+        report.note(
+                "CPU time a sample: 110 and 1,100 pods",
+                "%.2f and %.1f ms".formatted(small.millisPerSample(), large.millisPerSample()));
         report.atMost("Their ratio", large.millisPerSample() / small.millisPerSample(), LINEAR, "");
-        report.note("Live heap: 110 and 1,100 pods", "%.0f and %.0f KiB".formatted(small.heapKibibytes(), large.heapKibibytes()));
+        report.note(
+                "Live heap: 110 and 1,100 pods",
+                "%.0f and %.0f KiB".formatted(small.heapKibibytes(), large.heapKibibytes()));
         report.atMost("Their ratio", large.heapKibibytes() / small.heapKibibytes(), LINEAR, "");
         churn(report, directory);
     }
@@ -47,7 +55,8 @@ final class Growth {
             rig.list(pods);
             IntStream.range(0, 30).forEach(second -> rig.sample(1));
             // A whole minute, in which every slower task has its turn.
-            double millis = IntStream.range(0, 60).mapToLong(second -> rig.sample(1)).sum() / 60e6;
+            double millis =
+                    IntStream.range(0, 60).mapToLong(second -> rig.sample(1)).sum() / 60e6;
             double heap = liveKibibytes() - before;
             if (rig.containers() != 2L * count) {
                 throw new IllegalStateException("Measured " + rig.containers() + " containers of " + 2 * count);
@@ -66,8 +75,13 @@ final class Growth {
             for (int first = PODS_A_ROUND; first <= CHURNED_CONTAINERS / 2; first += PODS_A_ROUND) {
                 comeAndGo(host, rig, first);
             }
-            report.check("Finished containers kept after 20,000", Long.toString(rig.containers()), "500", rig.containers() == 500);
-            report.atMost("Live heap left by them, 10 minutes later", settledKibibytes(rig) - before, LEFT_OVER_KIB, "KiB");
+            report.check(
+                    "Finished containers kept after 20,000",
+                    Long.toString(rig.containers()),
+                    "500",
+                    rig.containers() == 500);
+            report.atMost(
+                    "Live heap left by them, 10 minutes later", settledKibibytes(rig) - before, LEFT_OVER_KIB, "KiB");
         }
     }
 
@@ -88,7 +102,9 @@ final class Growth {
     }
 
     private static List<MadeUpPod> pods(int first, int count) {
-        return IntStream.range(first, first + count).mapToObj(MadeUpPod::numbered).toList();
+        return IntStream.range(first, first + count)
+                .mapToObj(MadeUpPod::numbered)
+                .toList();
     }
 
     /** A closed file is freed only by the collection after its cleaner has run. */
@@ -97,7 +113,9 @@ final class Growth {
         for (int round = 0; round < 4; round++) {
             Wait.pause(Duration.ofMillis(100));
             System.gc();
-            least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+            least = Math.min(
+                    least,
+                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
         }
         return least / 1024.0;
     }

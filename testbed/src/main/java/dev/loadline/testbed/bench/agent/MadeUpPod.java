@@ -27,7 +27,9 @@ public record MadeUpPod(int number, String uid) {
 
     /** The containers', then the sandbox's. */
     public List<String> ids() {
-        return IntStream.rangeClosed(0, CONTAINERS.size()).mapToObj(index -> "%s%032x".formatted(uid.replace("-", ""), index)).toList();
+        return IntStream.rangeClosed(0, CONTAINERS.size())
+                .mapToObj(index -> "%s%032x".formatted(uid.replace("-", ""), index))
+                .toList();
     }
 
     public Pod object(String node) {
@@ -48,9 +50,25 @@ public record MadeUpPod(int number, String uid) {
 
     /** What a kubelet would report. */
     public Map<String, Object> status(Instant startedAt) {
-        var running = Map.of("running", Map.of("startedAt", startedAt.truncatedTo(ChronoUnit.SECONDS).toString()));
+        var running = Map.of(
+                "running",
+                Map.of("startedAt", startedAt.truncatedTo(ChronoUnit.SECONDS).toString()));
         var statuses = IntStream.range(0, CONTAINERS.size())
-                .mapToObj(index -> Map.of("name", CONTAINERS.get(index), "containerID", "containerd://" + ids().get(index), "image", "example.invalid/app:1", "imageID", "", "ready", true, "restartCount", 0, "state", running))
+                .mapToObj(index -> Map.of(
+                        "name",
+                        CONTAINERS.get(index),
+                        "containerID",
+                        "containerd://" + ids().get(index),
+                        "image",
+                        "example.invalid/app:1",
+                        "imageID",
+                        "",
+                        "ready",
+                        true,
+                        "restartCount",
+                        0,
+                        "state",
+                        running))
                 .toList();
         return Map.of("phase", "Running", "containerStatuses", statuses);
     }
@@ -59,17 +77,27 @@ public record MadeUpPod(int number, String uid) {
     public MadeUpPod createOn(Testbed bed, String node) {
         var created = bed.client().resource(object(node)).create().getMetadata();
         var pod = new MadeUpPod(number, created.getUid());
-        MergePatch.send(bed.client(), "/api/v1/namespaces/default/pods/" + created.getName() + "/status", Map.of("status", pod.status(Instant.now())));
+        MergePatch.send(
+                bed.client(),
+                "/api/v1/namespaces/default/pods/" + created.getName() + "/status",
+                Map.of("status", pod.status(Instant.now())));
         return pod;
     }
 
     private static Container container(String name) {
-        var container = new ContainerBuilder().withName(name).withImage("example.invalid/app:1")
+        var container = new ContainerBuilder()
+                .withName(name)
+                .withImage("example.invalid/app:1")
                 .withNewResources()
                 .addToRequests(Map.of("cpu", new Quantity("10m"), "memory", new Quantity("128Mi")))
                 .addToLimits(Map.of("cpu", new Quantity("1"), "memory", new Quantity("512Mi")))
                 .endResources();
-        IntStream.range(0, 15).forEach(index -> container.addNewEnv().withName("SETTING_" + index).withValue("a value of ordinary length " + index).endEnv());
+        IntStream.range(0, 15)
+                .forEach(index -> container
+                        .addNewEnv()
+                        .withName("SETTING_" + index)
+                        .withValue("a value of ordinary length " + index)
+                        .endEnv());
         return container.build();
     }
 }

@@ -69,7 +69,10 @@ final class Rig implements AutoCloseable {
 
     /** Those with a measurement, running or finished. */
     long containers() {
-        return tracker.snapshot(null).orElseThrow().pods().stream().flatMap(pod -> pod.containers().stream()).filter(container -> container.lifetime().samples() > 0).count();
+        return tracker.snapshot(null).orElseThrow().pods().stream()
+                .flatMap(pod -> pod.containers().stream())
+                .filter(container -> container.lifetime().samples() > 0)
+                .count();
     }
 
     @Override
