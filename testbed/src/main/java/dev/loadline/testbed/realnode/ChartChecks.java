@@ -75,7 +75,8 @@ record ChartChecks(Testbed bed, Guest guest, NodeView node) {
         var pod = bed.client().getKubernetesSerialization().unmarshal(reply, Pod.class);
         var annotations = pod.getMetadata().getAnnotations();
         return new Finding(
-                Guest.NODE.equals(annotations.get(Keys.PREFERRED_NODES)) && pod.getSpec().getAffinity() != null,
+                Guest.NODE.equals(annotations.get(Keys.PREFERRED_NODES))
+                        && pod.getSpec().getAffinity() != null,
                 annotations.getOrDefault(Keys.REASON, "no hint"));
     }
 

@@ -94,7 +94,8 @@ final class Guest implements AutoCloseable {
 
     private List<String> command(Disks disks, int apiPort) {
         // On a busy host the kernel would give up the TSC, and each reading of the clock would then trap to QEMU.
-        var kernelLine = "console=ttyS0 quiet panic=-1 mitigations=off tsc=reliable psi=1 loadline_guest=1 kubelet_port=";
+        var kernelLine =
+                "console=ttyS0 quiet panic=-1 mitigations=off tsc=reliable psi=1 loadline_guest=1 kubelet_port=";
         var network = String.join(
                 ",",
                 "user,id=net,restrict=on,ipv6=off,net=10.0.0.0/24",

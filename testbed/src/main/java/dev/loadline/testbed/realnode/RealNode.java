@@ -62,7 +62,9 @@ public final class RealNode {
                     "%s%nexport KUBECONFIG=%s%nA shell in the guest: socat - UNIX-CONNECT:%s%n",
                     report, bed.controlPlane().kubeconfig(), guest.shellSocket());
             System.err.println("Press Enter to uninstall and stop.");
-            var unused = new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().findFirst();
+            var unused = new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                    .lines()
+                    .findFirst();
         }
         if (installed) {
             check("Labels and taints, at helm uninstall", "none left", chart::uninstall);
