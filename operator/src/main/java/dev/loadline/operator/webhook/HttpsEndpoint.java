@@ -1,5 +1,6 @@
 package dev.loadline.operator.webhook;
 
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -21,7 +22,8 @@ final class HttpsEndpoint {
     /** Longer than the API server keeps an idle connection, so that it is never the one to find it closed. */
     private static final int IDLE_SECONDS = 180;
 
-    private final Vertx vertx;
+    private final ServingKeys keys = new ServingKeys();
+private final Vertx vertx;
     private final Admission admission;
     private final String host;
     private final int port;
@@ -40,21 +42,16 @@ final class HttpsEndpoint {
         if (certificate.equals(served)) {
             return;
         }
-        var keys = new PemKeyCertOptions()
-                .setCertValue(Buffer.buffer(certificate.certificatePem()))
-                .setKeyValue(Buffer.buffer(certificate.keyPem()));
+        keys.use(certificate, vertx);
         if (server == null) {
             var options = new HttpServerOptions()
                     .setSsl(true)
-                    .setKeyCertOptions(keys)
-                    .setHandle100ContinueAutomatically(false)
+                    .setKeyCertOptions(KeyCertOptions.wrap(keys)).setHandle100ContinueAutomatically(false)
                     .setIdleTimeout(IDLE_SECONDS);
             HttpServer started = await(
                     vertx.createHttpServer(options).requestHandler(routes()).listen(port, host));
             Rehearsal.callOwnPort(vertx, host, started.actualPort(), certificate);
             server = started;
-        } else {
-            await(server.updateSSLOptions(new SSLOptions().setKeyCertOptions(keys)));
         }
         served = certificate;
     }

@@ -103,7 +103,7 @@ record ServingCertificate(String certificatePem, String keyPem) {
         }
     }
 
-    private static String pem(Object value) {
+    static String pem(Object value) {
         var text = new StringWriter();
         try (var writer = new JcaPEMWriter(text)) {
             writer.writeObject(value);

@@ -1,5 +1,14 @@
 package dev.loadline.operator.webhook;
 
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.math.BigInteger;
+import java.util.Date;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -50,6 +59,57 @@ class HttpsEndpointTest {
             assertThat(post(certificate, 2, "{}")).contains("200");
         }
         assertThatThrownBy(() -> post(first, 2, "{}")).isInstanceOf(SSLHandshakeException.class);
+    }
+
+    @Test
+    void noCallFailsWhileTheCertificateIsBeingChanged() throws Exception {
+        ServingCertificate second = issue();
+        var both = new ServingCertificate(second.joining(first.certificatePem(), Instant.now()), "");
+        endpoint.serve(first);
+        var calling = new AtomicBoolean(true);
+        var changes = CompletableFuture.runAsync(() -> {
+            while (calling.get()) {
+                endpoint.serve(second);
+                endpoint.serve(first);
+            }
+        });
+
+        try {
+            for (int call = 0; call < 30; call++) {
+                assertThat(post(both, 2, "{}")).contains("200");
+            }
+        } finally {
+            calling.set(false);
+            changes.join();
+        }
+    }
+
+    @Test
+    void aKeyThatCannotBeReadLeavesTheOldCertificateInService() throws Exception {
+        endpoint.serve(first);
+
+        assertThatThrownBy(() -> endpoint.serve(new ServingCertificate(issue().certificatePem(), "")))
+                .hasMessageContaining("Cannot read the webhook's certificate or key");
+
+        assertThat(post(first, 2, "{}")).contains("200");
+    }
+
+    /** RSA in PKCS #1 is what cert-manager issues unless it is told otherwise. */
+    @Test
+    void changesFromItsOwnKeyToAnRsaKey() throws Exception {
+        KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+        var name = new X500Name("CN=rsa");
+        Instant now = Instant.now();
+        var certificate = new JcaX509v3CertificateBuilder(
+                        name, BigInteger.ONE, Date.from(now.minusSeconds(60)), Date.from(now.plusSeconds(600)), name, keys.getPublic())
+                .build(new JcaContentSignerBuilder("SHA256withRSA").build(keys.getPrivate()));
+        var rsa = new ServingCertificate(ServingCertificate.pem(certificate), ServingCertificate.pem(keys.getPrivate()));
+        endpoint.serve(first);
+
+        endpoint.serve(rsa);
+
+        assertThat(rsa.keyPem()).startsWith("-----BEGIN RSA PRIVATE KEY");
+        assertThat(post(rsa, 2, "{}")).contains("200");
     }
 
     /** Returns the status line. */
