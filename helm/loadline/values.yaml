@@ -101,7 +101,7 @@ operator:
   # The most that the operator writes to the API server.
   writesPerSecond: 100
   resources:
-    requests: {cpu: 100m, memory: 384Mi}
+    requests: {cpu: 100m, memory: 512Mi}
     limits: {memory: 1Gi}
   probes:
     startupSeconds: 300
