@@ -243,6 +243,46 @@
         </plugins>
       </build>
     </profile>
+    <!-- Breaks the decision code one operation at a time, and lists in target/pit-reports what no test noticed. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>
+                <param>~dev\.loadline\.(operator\.(policy|assess|allocate|place|guard)|agent\.report)\..*</param>
+              </targetClasses>
+              <targetTests>
+                <param>~dev\.loadline\.(operator\.(policy|assess|allocate|place|guard|state|control)|agent\.report)\..*Test</param>
+                <param>dev.loadline.operator.webhook.AdmissionTest</param>
+              </targetTests>
+              <outputFormats>CSV,HTML</outputFormats>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <threads>2</threads>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>images</id>
       <modules>
