@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Condition;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's measurements and the operator's verdict. Each patches only its own fields. */
@@ -76,4 +77,9 @@ public class NodeResourceStatsStatus {
 
     @JsonPropertyDescription("What is wrong, if anything.")
     public @Nullable List<Condition> conditions;
+
+    /** The names of the fields that the operator writes. The agent writes the rest. */
+    public static Set<String> operatorFields() {
+        return Set.of("assessment", "conditions", "evictions");
+    }
 }

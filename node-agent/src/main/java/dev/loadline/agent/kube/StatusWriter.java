@@ -7,11 +7,10 @@ import dev.loadline.api.Keys;
 import dev.loadline.api.NodeResourceStatsStatus;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.util.Set;
 
 /** Writes the measurements of one node, and creates its stats object when that is missing. */
 public final class StatusWriter {
-    private static final Set<String> OPERATORS_FIELDS = Set.of("assessment", "conditions", "evictions");
+
     private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
 
@@ -63,7 +62,7 @@ public final class StatusWriter {
     private static ObjectNode mergePatch(NodeResourceStatsStatus status) {
         ObjectNode patch = Json.MAPPER.valueToTree(status);
         clearAbsent(patch, NodeResourceStatsStatus.class);
-        return patch.remove(OPERATORS_FIELDS);
+        return patch.remove(NodeResourceStatsStatus.operatorFields());
     }
 
     /** A merge patch keeps what it does not mention, and a figure that can no longer be read must not linger. */

@@ -1,6 +1,8 @@
 package dev.loadline.operator.control;
 
+import dev.loadline.operator.model.Doubling;
 import dev.loadline.operator.model.PodView;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,15 +26,15 @@ final class HintQueue {
     }
 
     record Task(String uid, String namespace, String name, Cause cause, Instant due, int attempts) {
-        private static final int MAX_DOUBLINGS = 8;
+        private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
+        private static final Duration LONGEST_WAIT = Duration.ofMinutes(4);
 
         static Task of(PodView pod, Cause cause, Instant due) {
             return new Task(pod.uid(), pod.namespace(), pod.name(), cause, due, 0);
         }
 
-        /** After a wait that doubles from a second to about four minutes. */
         Task again(Cause newCause, Instant now) {
-            Instant later = now.plusSeconds(1L << Math.min(attempts, MAX_DOUBLINGS));
+            Instant later = now.plus(Doubling.of(FIRST_WAIT, attempts + 1, LONGEST_WAIT));
             return new Task(uid, namespace, name, newCause, later, attempts + 1);
         }
     }

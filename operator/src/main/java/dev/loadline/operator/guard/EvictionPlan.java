@@ -1,6 +1,7 @@
 package dev.loadline.operator.guard;
 
 import dev.loadline.api.Durations;
+import dev.loadline.operator.model.Doubling;
 import dev.loadline.operator.model.StatsView.Eviction;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.loadline.operator.guard;
 
+import dev.loadline.operator.model.Doubling;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

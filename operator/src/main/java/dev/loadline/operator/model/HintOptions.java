@@ -31,7 +31,7 @@ public record HintOptions(
         Double cores = amount(annotations, Keys.EXPECTED_CPU, "250m or 1.5", problems);
         Double bytes = amount(annotations, Keys.EXPECTED_MEMORY, "512Mi, 2Gi or 500M", problems);
         return new HintOptions(
-                strategy.isEmpty() ? null : strategy.substring(0, Math.min(strategy.length(), MAX_STRATEGY_LENGTH)),
+                strategy.isEmpty() ? null : Texts.cut(strategy, MAX_STRATEGY_LENGTH),
                 cores,
                 bytes,
                 List.copyOf(problems));

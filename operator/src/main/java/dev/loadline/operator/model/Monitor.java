@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Monitor(
         String name,
+        long generation,
         Selector selector,
         @Nullable Thresholds levels,
         JsonNode assigned,

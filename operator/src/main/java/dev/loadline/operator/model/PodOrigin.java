@@ -8,8 +8,7 @@ public record PodOrigin(
         @Nullable String controllerName,
         @Nullable String workload,
         boolean mirror,
-        int priority,
-        @Nullable String priorityClass) {
+        int priority) {
 
     /** Replicas of a service, which should not fail together. */
     public boolean replicated() {

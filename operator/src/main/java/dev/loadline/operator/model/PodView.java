@@ -45,10 +45,6 @@ public record PodView(
         return origin.priority();
     }
 
-    public @Nullable String priorityClass() {
-        return origin.priorityClass();
-    }
-
     /** DaemonSet and mirror pods exist for one node, so there is nothing to choose. */
     public boolean tiedToNode() {
         return mirror() || "DaemonSet".equals(controllerKind());

@@ -16,7 +16,7 @@ public record Sample(
         double usedCores,
         @Nullable Double load1,
         @Nullable Integer totalMHz,
-        @Nullable Integer usedMHz,
+
         long memoryTotalBytes,
         int memoryPercent,
         long memoryUsedBytes,

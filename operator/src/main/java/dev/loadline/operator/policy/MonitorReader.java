@@ -21,24 +21,24 @@ public final class MonitorReader {
 
     private MonitorReader() {}
 
-    public static Monitor read(String name, NodeMonitorSpec spec, boolean commandsAllowed) {
+    public static Monitor read(String name, long generation, NodeMonitorSpec spec, boolean commandsAllowed) {
         Selector selector;
         try {
             selector = spec.nodeSelector == null ? Selector.ALL : Selector.of(spec.nodeSelector);
         } catch (IllegalArgumentException e) {
-            return unreadable(name, "nodeSelector: " + e.getMessage());
+            return unreadable(name, generation, "nodeSelector: " + e.getMessage());
         }
         try {
             check(name, spec, commandsAllowed);
             Thresholds levels = spec.levels == null ? null : levels(spec.levels);
-            return new Monitor(name, selector, levels, assigned(name, spec), null);
+            return new Monitor(name, generation, selector, levels, assigned(name, spec), null);
         } catch (IllegalArgumentException e) {
-            return new Monitor(name, selector, null, JSON.createObjectNode(), e.getMessage());
+            return new Monitor(name, generation, selector, null, JSON.createObjectNode(), e.getMessage());
         }
     }
 
-    public static Monitor unreadable(String name, String why) {
-        return new Monitor(name, Selector.NONE, null, JSON.createObjectNode(), why);
+    public static Monitor unreadable(String name, long generation, String why) {
+        return new Monitor(name, generation, Selector.NONE, null, JSON.createObjectNode(), why);
     }
 
     private static void check(String name, NodeMonitorSpec spec, boolean commandsAllowed) {

@@ -3,6 +3,7 @@ package dev.loadline.operator.policy;
 import dev.loadline.operator.model.NodeState;
 import dev.loadline.operator.model.Sample;
 import dev.loadline.operator.model.Sample.MonitorResult;
+import dev.loadline.operator.model.Texts;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
@@ -47,7 +48,6 @@ public record MonitorTally(
     }
 
     private static String describe(Map.Entry<String, String> error) {
-        String text = error.getValue();
-        return error.getKey() + ": " + text.substring(0, Math.min(text.length(), MAX_ERROR_CHARACTERS));
+        return error.getKey() + ": " + Texts.cut(error.getValue(), MAX_ERROR_CHARACTERS);
     }
 }

@@ -14,6 +14,7 @@ import dev.loadline.operator.policy.MonitorReader;
 import dev.loadline.operator.policy.PolicyReader;
 import dev.loadline.operator.policy.Rulebook;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -139,7 +140,7 @@ public class Cluster {
 
     public synchronized void putPolicy(GenericKubernetesResource object) {
         String name = object.getMetadata().getName();
-        long generation = Objects.requireNonNullElse(object.getMetadata().getGeneration(), 0L);
+        long generation = generationOf(object);
         Policy policy;
         try {
             policy = PolicyReader.read(name, generation, spec(object, LoadPolicySpec.class), permissions.eviction());
@@ -160,9 +161,10 @@ public class Cluster {
         String name = object.getMetadata().getName();
         Monitor monitor;
         try {
-            monitor = MonitorReader.read(name, spec(object, NodeMonitorSpec.class), permissions.commands());
+            monitor = MonitorReader.read(
+                    name, generationOf(object), spec(object, NodeMonitorSpec.class), permissions.commands());
         } catch (IllegalArgumentException e) {
-            monitor = MonitorReader.unreadable(name, String.valueOf(e.getMessage()));
+            monitor = MonitorReader.unreadable(name, generationOf(object), String.valueOf(e.getMessage()));
         }
         if (!monitor.equals(monitors.put(name, monitor))) {
             reassign();
@@ -172,6 +174,10 @@ public class Cluster {
     public synchronized void removeMonitor(String name) {
         monitors.remove(name);
         reassign();
+    }
+
+    public static long generationOf(HasMetadata object) {
+        return Objects.requireNonNullElse(object.getMetadata().getGeneration(), 0L);
     }
 
     private void reassign() {

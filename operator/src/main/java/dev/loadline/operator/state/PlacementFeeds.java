@@ -62,11 +62,6 @@ public class PlacementFeeds {
         }
     }
 
-    /** Whether the pods that existed at the start are all known. */
-    public boolean podsSynced() {
-        return feeds.get(0).synced();
-    }
-
     /** Runs the action once the engine knows the whole cluster; never, if hints are off. */
     public void whenFollowing(Runnable action) {
         var unused = following.thenRun(action).exceptionally(failure -> {

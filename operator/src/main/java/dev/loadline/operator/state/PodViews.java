@@ -10,6 +10,7 @@ import dev.loadline.operator.model.PodOrigin;
 import dev.loadline.operator.model.PodPhase;
 import dev.loadline.operator.model.PodView;
 import dev.loadline.operator.model.PodVolume;
+import dev.loadline.operator.model.Texts;
 import dev.loadline.operator.place.HintTerms;
 import dev.loadline.operator.place.Ranking;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -86,8 +87,7 @@ public final class PodViews {
                 controller.map(OwnerReference::getName).orElse(null),
                 Workloads.keyOf(meta).orElse(null),
                 annotations.containsKey(MIRROR),
-                requireNonNullElse(spec.getPriority(), 0),
-                spec.getPriorityClassName());
+                requireNonNullElse(spec.getPriority(), 0));
     }
 
     private static PodPhase phase(PodStatus status) {
@@ -154,6 +154,6 @@ public final class PodViews {
     }
 
     private static String bounded(@Nullable String text) {
-        return text == null ? "" : text.substring(0, Math.min(text.length(), MAX_HINT_LENGTH));
+        return Texts.cut(text, MAX_HINT_LENGTH);
     }
 }

@@ -13,6 +13,7 @@ import dev.loadline.api.ResourceAmounts;
 import dev.loadline.api.WorkloadUsage;
 import dev.loadline.operator.model.Amounts;
 import dev.loadline.operator.model.Sample;
+import dev.loadline.operator.model.Texts;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +29,8 @@ final class Samples {
     private static final double MAX_BYTES = 1L << 50;
     /** Agents send far fewer. This bounds what one bad agent can make the operator hold. */
     private static final int MAX_ENTRIES = 256;
+
+    private static final int MAX_TEXT_LENGTH = 512;
 
     private Samples() {}
 
@@ -55,7 +58,6 @@ final class Samples {
                 usedCores == null || usedCores > cores ? cores * cpuPercent / 100.0 : usedCores,
                 cores(cpu.load1),
                 cpu.totalMHz,
-                cpu.usedMHz,
                 totalBytes,
                 memoryPercent,
                 availableBytes == null || availableBytes > totalBytes
@@ -177,8 +179,6 @@ final class Samples {
     }
 
     private static String text(@Nullable String text) {
-        return text == null
-                ? ""
-                : text.substring(0, Math.min(text.length(), 512)).intern();
+        return Texts.cut(text, MAX_TEXT_LENGTH).intern();
     }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stats objects to views. */
 final class StatsViews {
-    private static final Set<String> OPERATOR_FIELDS = Set.of("assessment", "conditions", "evictions");
+    private static final Set<String> OPERATOR_FIELDS = NodeResourceStatsStatus.operatorFields();
 
     private StatsViews() {}
 

@@ -1,13 +1,11 @@
 package dev.loadline.operator.webhook;
 
-import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.SSLOptions;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -23,7 +21,7 @@ final class HttpsEndpoint {
     private static final int IDLE_SECONDS = 180;
 
     private final ServingKeys keys = new ServingKeys();
-private final Vertx vertx;
+    private final Vertx vertx;
     private final Admission admission;
     private final String host;
     private final int port;
@@ -46,7 +44,8 @@ private final Vertx vertx;
         if (server == null) {
             var options = new HttpServerOptions()
                     .setSsl(true)
-                    .setKeyCertOptions(KeyCertOptions.wrap(keys)).setHandle100ContinueAutomatically(false)
+                    .setKeyCertOptions(KeyCertOptions.wrap(keys))
+                    .setHandle100ContinueAutomatically(false)
                     .setIdleTimeout(IDLE_SECONDS);
             HttpServer started = await(
                     vertx.createHttpServer(options).requestHandler(routes()).listen(port, host));

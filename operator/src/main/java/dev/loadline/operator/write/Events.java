@@ -1,5 +1,6 @@
 package dev.loadline.operator.write;
 
+import dev.loadline.operator.model.Texts;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReference;
@@ -96,7 +97,7 @@ public class Events {
 
     private void queue(ObjectReference about, String id, String type, String reason, String message) {
         String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
-        String prefix = cut(about.getName(), MAX_NAME_PREFIX_LENGTH).replaceAll("[.-]+$", "");
+        String prefix = Texts.cut(about.getName(), MAX_NAME_PREFIX_LENGTH).replaceAll("[.-]+$", "");
         // Named here, so that the client's retry after a lost reply cannot make a second event.
         Event event = new EventBuilder()
                 .withNewMetadata()
@@ -106,7 +107,7 @@ public class Events {
                 .withInvolvedObject(about)
                 .withType(type)
                 .withReason(reason)
-                .withMessage(cut(message, MAX_MESSAGE_LENGTH))
+                .withMessage(Texts.cut(message, MAX_MESSAGE_LENGTH))
                 .withCount(1)
                 .withFirstTimestamp(now)
                 .withLastTimestamp(now)
@@ -136,9 +137,5 @@ public class Events {
 
     private static String randomId() {
         return Long.toHexString(ThreadLocalRandom.current().nextLong());
-    }
-
-    private static String cut(String text, int maxLength) {
-        return text.substring(0, Math.min(text.length(), maxLength));
     }
 }

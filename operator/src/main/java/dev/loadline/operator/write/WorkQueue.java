@@ -1,11 +1,10 @@
 package dev.loadline.operator.write;
 
 import dev.loadline.api.Durations;
+import dev.loadline.operator.model.Doubling;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +27,7 @@ public final class WorkQueue implements AutoCloseable {
         void run() throws InterruptedException;
     }
 
-    private record Backoff(Duration last, Instant until) {}
+    private record Backoff(int failures, Instant until) {}
 
     public WorkQueue(ExecutorService workers, Clock clock) {
         this.workers = workers;
@@ -67,11 +66,10 @@ public final class WorkQueue implements AutoCloseable {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             Backoff last = backoffs.get(key);
-            Duration wait = last == null
-                    ? FIRST_WAIT
-                    : Collections.min(List.of(last.last().multipliedBy(2), LONGEST_WAIT));
+            int failures = last == null ? 1 : last.failures() + 1;
+            Duration wait = Doubling.of(FIRST_WAIT, failures, LONGEST_WAIT);
             long jitterMillis = ThreadLocalRandom.current().nextLong(wait.toMillis() / 2);
-            backoffs.put(key, new Backoff(wait, clock.instant().plus(wait).minusMillis(jitterMillis)));
+            backoffs.put(key, new Backoff(failures, clock.instant().plus(wait).minusMillis(jitterMillis)));
             LOG.warnf("Could not update %s; trying again within %s: %s", key, Durations.format(wait), e);
         } finally {
             busy.remove(key);

@@ -3,6 +3,7 @@ package dev.loadline.operator.guard;
 import static dev.loadline.operator.guard.Scene.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.operator.model.Doubling;
 import dev.loadline.operator.model.StatsView.Eviction;
 import java.time.Duration;
 import java.time.Instant;

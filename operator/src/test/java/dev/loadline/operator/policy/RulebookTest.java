@@ -113,6 +113,6 @@ class RulebookTest {
     }
 
     private static Monitor monitor(String name, String spec) {
-        return MonitorReader.read(name, YAML.unmarshal("---\n" + spec, NodeMonitorSpec.class), false);
+        return MonitorReader.read(name, 1, YAML.unmarshal("---\n" + spec, NodeMonitorSpec.class), false);
     }
 }

@@ -1,14 +1,5 @@
 package dev.loadline.operator.webhook;
 
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.math.BigInteger;
-import java.util.Date;
-import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,14 +9,23 @@ import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.vertx.core.Vertx;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.math.BigInteger;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Date;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -101,9 +101,15 @@ class HttpsEndpointTest {
         var name = new X500Name("CN=rsa");
         Instant now = Instant.now();
         var certificate = new JcaX509v3CertificateBuilder(
-                        name, BigInteger.ONE, Date.from(now.minusSeconds(60)), Date.from(now.plusSeconds(600)), name, keys.getPublic())
+                        name,
+                        BigInteger.ONE,
+                        Date.from(now.minusSeconds(60)),
+                        Date.from(now.plusSeconds(600)),
+                        name,
+                        keys.getPublic())
                 .build(new JcaContentSignerBuilder("SHA256withRSA").build(keys.getPrivate()));
-        var rsa = new ServingCertificate(ServingCertificate.pem(certificate), ServingCertificate.pem(keys.getPrivate()));
+        var rsa =
+                new ServingCertificate(ServingCertificate.pem(certificate), ServingCertificate.pem(keys.getPrivate()));
         endpoint.serve(first);
 
         endpoint.serve(rsa);

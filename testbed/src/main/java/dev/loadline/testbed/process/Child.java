@@ -2,6 +2,7 @@ package dev.loadline.testbed.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.agent.parse.MemInfo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 
 /** A long-running program with its output in a log file. It never outlives this JVM. */
@@ -43,6 +45,15 @@ public final class Child implements AutoCloseable {
 
     public boolean isAlive() {
         return process.isAlive();
+    }
+
+    public Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
+    public long residentBytes() {
+        return Objects.requireNonNull(
+                MemInfo.bytes(Disk.read(Path.of("/proc/" + pid() + "/status")), "VmRSS:"), "the process has ended");
     }
 
     /** Everything that it has printed so far. */

@@ -58,10 +58,6 @@ public record Launch(Access access, Map<String, String> env, List<String> jvmFla
         return new Launch(access, env, more, args);
     }
 
-    public Launch withArgs(String... replacement) {
-        return new Launch(access, env, jvmFlags, List.of(replacement));
-    }
-
     /** Sets {@code --flag=value}, in place of that flag in either spelling if it is there. */
     public Launch withOption(String flag, Object value) {
         var changed = new ArrayList<>(args);

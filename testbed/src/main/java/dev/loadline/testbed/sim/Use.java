@@ -24,10 +24,6 @@ public record Use(double cores, long bytes) {
         return 100 * cores / node.cores();
     }
 
-    public double memoryPercentOf(FakeNode node) {
-        return 100.0 * bytes / node.memoryBytes();
-    }
-
     private static double requested(Pod pod, String resource) {
         return pod.getSpec().getContainers().stream()
                 .filter(container -> container.getResources() != null)

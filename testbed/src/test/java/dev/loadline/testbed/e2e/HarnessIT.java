@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** What the other end-to-end tests take for granted. */
 @EndToEnd
-class TestbedIT {
+class HarnessIT {
     @BeforeAll
     void install(Testbed bed) {
         bed.add(FakeNode.named("a"));

@@ -1,11 +1,9 @@
 package dev.loadline.testbed.bench.agent;
 
+import dev.loadline.testbed.bench.Heap;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.process.Disk;
-import dev.loadline.testbed.process.Wait;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -107,16 +105,7 @@ final class Growth {
                 .toList();
     }
 
-    /** A closed file is freed only by the collection after its cleaner has run. */
     private static double liveKibibytes() {
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 4; round++) {
-            Wait.pause(Duration.ofMillis(100));
-            System.gc();
-            least = Math.min(
-                    least,
-                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-        }
-        return least / 1024.0;
+        return Heap.liveBytes() / 1024.0;
     }
 }

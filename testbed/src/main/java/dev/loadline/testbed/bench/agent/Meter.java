@@ -1,12 +1,8 @@
 package dev.loadline.testbed.bench.agent;
 
-import dev.loadline.agent.parse.MemInfo;
 import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.Child;
-import dev.loadline.testbed.process.Disk;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 
 /** The memory and CPU time of one process that is scraped. */
 final class Meter {
@@ -24,7 +20,7 @@ final class Meter {
     /** Forgets the warm-up. */
     void restart() {
         startNanos = System.nanoTime();
-        startCpu = cpuTime();
+        startCpu = process.cpuTime();
         peakBytes = 0;
     }
 
@@ -35,8 +31,7 @@ final class Meter {
     }
 
     void readMemory() {
-        Long resident = MemInfo.bytes(Disk.read(Path.of("/proc/" + process.pid() + "/status")), "VmRSS:");
-        peakBytes = Math.max(peakBytes, Objects.requireNonNull(resident, "the process has ended"));
+        peakBytes = Math.max(peakBytes, process.residentBytes());
     }
 
     double peakMebibytes() {
@@ -44,12 +39,6 @@ final class Meter {
     }
 
     double millicores() {
-        return 1000.0 * cpuTime().minus(startCpu).toNanos() / (System.nanoTime() - startNanos);
-    }
-
-    private Duration cpuTime() {
-        return ProcessHandle.of(process.pid())
-                .flatMap(handle -> handle.info().totalCpuDuration())
-                .orElseThrow();
+        return 1000.0 * process.cpuTime().minus(startCpu).toNanos() / (System.nanoTime() - startNanos);
     }
 }

@@ -2,6 +2,7 @@ package dev.loadline.testbed.bench.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.Keys;
+import dev.loadline.testbed.bench.Heap;
 import dev.loadline.testbed.bench.Report;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -57,7 +58,7 @@ final class InProcessScale {
 
         var operator = new FedOperator();
         var cluster = new FedCluster(operator, nodes);
-        double heapMib = liveHeapMib();
+        double heapMib = Heap.liveBytes() / (1024.0 * 1024);
         double updateMicros = Double.MAX_VALUE;
         double sweepMillis = Double.MAX_VALUE;
         for (int round = 0; round < ROUNDS; round++) {
@@ -164,16 +165,5 @@ final class InProcessScale {
         long start = THREADS.getCurrentThreadCpuTime();
         work.run();
         return THREADS.getCurrentThreadCpuTime() - start;
-    }
-
-    private static double liveHeapMib() {
-        var memory = ManagementFactory.getMemoryMXBean();
-        // The serial collector leaves some dead space in place, except at every fourth collection.
-        long usedBytes = Long.MAX_VALUE;
-        for (int i = 0; i < 4; i++) {
-            memory.gc();
-            usedBytes = Math.min(usedBytes, memory.getHeapMemoryUsage().getUsed());
-        }
-        return usedBytes / (1024.0 * 1024);
     }
 }

@@ -5,7 +5,6 @@ import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.process.Checkout;
-import dev.loadline.testbed.process.Disk;
 import dev.loadline.testbed.process.Tool;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.Metrics;
@@ -13,7 +12,6 @@ import dev.loadline.testbed.release.OperatorProcess;
 import dev.loadline.testbed.sim.Simulation;
 import dev.loadline.testbed.sim.Use;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +27,7 @@ import java.util.stream.Stream;
 
 /** Write rates, cost and a restart, with the packaged operator on the real API server and simulated agents. */
 final class RealScale {
+    private static final double MIB = 1 << 20;
     private static final int PODS_PER_NODE = 10;
     private static final double NOISE_POINTS = 5;
     /** Longer than a window and a level's fall together. */
@@ -66,21 +65,22 @@ final class RealScale {
         Wait.pause(SETTLING);
         String at = String.format(Locale.ROOT, "Real, %,d nodes and %,d pods: ", size, size * PODS_PER_NODE);
         Metrics before = apiServer();
-        Duration cpuBefore = cpu();
+        Duration cpuBefore = operator.process().cpuTime();
         Wait.pause(WINDOW);
         Metrics after = apiServer();
         double nodeMinutes = (double) size * WINDOW.toMinutes();
         report.atMost(at + "node writes", 60 * writes(before, after, "nodes") / nodeMinutes, 1, "a node an hour");
         report.atMost(
                 at + "stats writes", writes(before, after, "noderesourcestats") / nodeMinutes, 1.5, "a node a minute");
-        double millicores = 1000.0 * cpu().minus(cpuBefore).toMillis() / WINDOW.toMillis();
+        double millicores =
+                1000.0 * operator.process().cpuTime().minus(cpuBefore).toMillis() / WINDOW.toMillis();
         report.note(
                 at + "the operator",
                 String.format(
                         Locale.ROOT,
                         "%.0f millicores; resident %.0f MiB; live heap %.0f MiB",
                         millicores,
-                        residentMib(),
+                        operator.process().residentBytes() / MIB,
                         liveHeapMib()));
         restart(at);
     }
@@ -162,23 +162,9 @@ final class RealScale {
         return total.applyAsDouble(after) - total.applyAsDouble(before);
     }
 
-    private Duration cpu() {
-        return ProcessHandle.of(operator.process().pid())
-                .flatMap(process -> process.info().totalCpuDuration())
-                .orElseThrow();
-    }
-
-    private double residentMib() {
-        return Disk.read(Path.of("/proc", Long.toString(operator.process().pid()), "status"))
-                .lines()
-                .filter(line -> line.startsWith("VmRSS:"))
-                .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024)
-                .sum();
-    }
-
     private double liveHeapMib() {
         new Tool(Checkout.java().resolveSibling("jcmd"), Map.of())
                 .run(Long.toString(operator.process().pid()), "GC.run");
-        return operator.metrics().sum("jvm_memory_used_bytes", "area=\"heap\"") / (1024 * 1024);
+        return operator.metrics().sum("jvm_memory_used_bytes", "area=\"heap\"") / MIB;
     }
 }
