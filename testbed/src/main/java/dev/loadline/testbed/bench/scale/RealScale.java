@@ -33,7 +33,10 @@ final class RealScale {
     /** Longer than a window and a level's fall together. */
     private static final Duration SETTLING = Duration.ofSeconds(60);
 
-    private static final Duration WINDOW = Duration.ofMinutes(2);
+    private static final Duration WINDOW = Duration.ofMinutes(6);
+
+    /** Noise lifts each new node that is just under a threshold over it once, so the window's start is shown apart. */
+    private static final Duration EARLY = Duration.ofMinutes(2);
 
     private final Testbed bed;
     private final Report report;
@@ -66,7 +69,11 @@ final class RealScale {
         String at = String.format(Locale.ROOT, "Real, %,d nodes and %,d pods: ", size, size * PODS_PER_NODE);
         Metrics before = apiServer();
         Duration cpuBefore = operator.process().cpuTime();
-        Wait.pause(WINDOW);
+        Wait.pause(EARLY);
+        double early = writes(before, apiServer(), "nodes");
+        report.note(
+                at + "node writes in the first two minutes", 60 * early / size / EARLY.toMinutes(), "a node an hour");
+        Wait.pause(WINDOW.minus(EARLY));
         Metrics after = apiServer();
         double nodeMinutes = (double) size * WINDOW.toMinutes();
         report.atMost(at + "node writes", 60 * writes(before, after, "nodes") / nodeMinutes, 1, "a node an hour");
