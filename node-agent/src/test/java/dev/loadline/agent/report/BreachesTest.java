@@ -105,6 +105,20 @@ class BreachesTest {
                 .containsExactly("gross", "middling", "slight");
     }
 
+    @Test
+    void allTheSwapOfAContainerThatThrashesCountsAgainstIt() {
+        for (long second = 0; second < 90; second++) {
+            run(
+                    swapping("slight", 5),
+                    swapping("gross", 9),
+                    new ContainerLoad("id", "thrashing", GIB, 0L, 3 * GIB, 3 * GIB, 3 * GIB, second));
+        }
+
+        assertThat(node.status.breaches)
+                .extracting(breach -> breach.container)
+                .containsExactly("gross", "thrashing", "slight");
+    }
+
     private static ContainerLoad swapping(String id, long gibibytes) {
         return new ContainerLoad(id, id, GIB, 0L, gibibytes * GIB, null, 4 * GIB, 0L);
     }

@@ -5,19 +5,13 @@ import static dev.loadline.agent.report.Node.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.loadline.agent.FakeHost;
 import dev.loadline.agent.model.ContainerLoad;
-import dev.loadline.agent.model.HostStats;
 import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.MonitorReading;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
 import dev.loadline.agent.model.ProcessStats;
-import dev.loadline.agent.model.Sample;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -130,18 +124,76 @@ class StatusTest {
     }
 
     @Test
-    void aHostWhoseCpuCannotBeReadHasNoPercentRatherThanZero() {
-        var unread = new HostStats.Cpu(
-                4, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+    void aPodIsListedForItsMemoryAKillSwapOrHeavyThrottlingAndTheLargestShareComesFirst() {
+        var pods = new ArrayList<PodLoad>();
+        IntStream.range(0, 40).forEach(number -> pods.add(pod("busy-" + number, null, 0.1 + number / 100.0, GIB)));
+        pods.add(pod("big", null, 0, 10 * GIB));
+        pods.add(light("killed", 0, 0, 1));
+        pods.add(light("swapping", 0, 1, 0));
+        pods.add(light("throttled", 25, 0, 0));
+        pods.add(light("fine", 24, 0, 0));
+        node.pods = pods;
 
-        var status = node.reporter
-                .accept(
-                        Sample.of(new HostStats(unread, null, null, null, null, null, null), List.of()),
-                        Duration.ZERO,
-                        Instant.EPOCH)
-                .orElseThrow();
+        assertThat(node.next().pods)
+                .extracting(pod -> pod.name)
+                .startsWith("big", "busy-39")
+                .contains("killed", "swapping", "throttled")
+                .doesNotContain("fine");
+    }
 
-        assertThat(Json.MAPPER.<JsonNode>valueToTree(status.cpu)).isEqualTo(FakeHost.json("{'cores':4}"));
-        assertThat(status.memory).isNull();
+    @Test
+    void memoryIsSummedOverThePodsAndAveragedOverAWorkload() {
+        node.pods = List.of(pod("a", "Job/x", 0, 2 * GIB), pod("b", "Job/x", 0, 6 * GIB));
+
+        var status = node.next();
+
+        assertThat(List.of(
+                        status.pods.get(0).memory,
+                        status.workloads.get(0).memory,
+                        status.podUsage.memory,
+                        status.requested.memory))
+                .map(Quantity::toString)
+                .containsExactly("6Gi", "4Gi", "8Gi", "2Gi");
+    }
+
+    @Test
+    void podsWithNoNameYetHaveNoKnownRequestsAndAnEmptyNodeHasNone() {
+        assertThat(List.of(node.next().requested.cpu, node.status.podUsage.cpu))
+                .map(Quantity::toString)
+                .containsOnly("0m");
+        node.pods = List.of(PodLoad.of(new PodIdentity("uid", null, null, null), 0, 0, 1, GIB));
+        node.settle();
+
+        assertThat(node.status.requested).isNull();
+        assertThat(node.status.pods).isEmpty();
+        assertThat(node.status.podUsage.cpu).hasToString("1000m");
+    }
+
+    @Test
+    void longTextsAreCutBetweenCharactersAndHugeNumbersGetAnExponent() {
+        node.warnings = List.of("w".repeat(160));
+        node.processes = List.of(new ProcessStats(1, "😀".repeat(33), 1.0, GIB, GIB, 1));
+        node.monitors = List.of(new MonitorReading("plain", 1e29, null), new MonitorReading("huge", 1e30, null));
+
+        var status = node.next();
+
+        assertThat(status.warnings).isEqualTo(node.warnings);
+        assertThat(status.topProcesses.get(0).name).isEqualTo("😀".repeat(29) + "...");
+        assertThat(status.monitors)
+                .extracting(monitor -> monitor.value)
+                .containsExactly("1" + "0".repeat(29), "1.0E30");
+    }
+
+    private static PodLoad light(String name, double throttledPercent, long swapBytes, long oomKills) {
+        var history = new PodLoad.History(null, null, swapBytes, 0L, oomKills);
+        return new PodLoad(
+                new PodIdentity(name, "shop", name, null),
+                null,
+                null,
+                0.001,
+                1000L,
+                throttledPercent,
+                history,
+                List.of());
     }
 }

@@ -237,6 +237,38 @@ class WriteTimingTest {
         assertThat(node.next().cpu.percent).isEqualTo(25);
     }
 
+    @ParameterizedTest
+    @CsvSource({"34, 0", "39, 1"})
+    void memoryPressureIsNewsOnlyNearItsThreshold(double pressure, int writes) {
+        node.memoryPercent = 75;
+        node.pressure = new Pressure(null, new Pressure.Stall(0.0, null), null);
+        node.settle();
+        node.pressure = new Pressure(null, new Pressure.Stall(pressure, null), null);
+
+        assertThat(node.run(30)).isEqualTo(writes);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'cpu':{'high':70}}", "{'hysteresis':6}"})
+    void newRulesAreAnsweredWithFreshFigures(String spec) {
+        node.settle();
+        node.configure(spec);
+
+        assertThat(node.run(30)).isEqualTo(1);
+    }
+
+    @Test
+    void aWriteThatSucceedsMakesTheNextRetryQuickAgain() {
+        node.refusal = Duration.ZERO;
+        node.run(300);
+        node.refusal = null;
+        node.next();
+        node.refusal = Duration.ZERO;
+        node.next();
+
+        assertThat(node.run(2)).isPositive();
+    }
+
     private int monitor(Double value, String error) {
         node.monitors = List.of(new MonitorReading("files", value, error));
         return node.run(6);

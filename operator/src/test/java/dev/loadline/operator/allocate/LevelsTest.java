@@ -172,4 +172,24 @@ class LevelsTest {
 
         assertThat(sandbox.leastLoaded()).containsExactly("b");
     }
+
+    @Test
+    void aSilentNodeIsNotAmongTheBest() {
+        sandbox.policy("publishLabels: [least-loaded]");
+        Map.of("a", 20, "b", 40).forEach(sandbox::report);
+        sandbox.silence("a");
+        sandbox.run(180);
+
+        assertThat(sandbox.leastLoaded()).containsExactly("b");
+    }
+
+    @Test
+    void aChangeOfPolicyIsExplained() {
+        sandbox.report("a", 20);
+        sandbox.run(0);
+        sandbox.policy("batch", "hysteresis: 6");
+        sandbox.run(0);
+
+        assertThat(sandbox.message("a")).isEqualTo("cpu is 20% and memory 10%; now under the policy batch");
+    }
 }

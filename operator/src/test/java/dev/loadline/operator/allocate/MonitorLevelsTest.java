@@ -67,6 +67,20 @@ class MonitorLevelsTest {
         assertThat(sandbox.labels("a")).containsEntry(LABEL, "high");
     }
 
+    @Test
+    void whyAMonitorIsUnknownIsSaidOnceWhenItTurnsSo() {
+        measure("", 0);
+        assertThat(sandbox.message("a")).endsWith("files is unknown: no value yet");
+        measure("value: '10'", 0);
+        measure("error: timed out", 0);
+        assertThat(sandbox.message("a")).isEqualTo("files is unknown: timed out");
+
+        sandbox.report("a", 60, 5, "monitors: [{name: files, error: timed out}]");
+        sandbox.run(0);
+
+        assertThat(sandbox.message("a")).isEqualTo("cpu rose to 60%, at or over 50%");
+    }
+
     private void measure(String result, int seconds) {
         sandbox.report("a", 5, 5, "monitors: [{name: files, %s}]".formatted(result));
         sandbox.run(seconds);

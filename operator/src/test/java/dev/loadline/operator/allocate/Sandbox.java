@@ -1,5 +1,6 @@
 package dev.loadline.operator.allocate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.Keys;
 import dev.loadline.operator.assess.Marks;
 import dev.loadline.operator.assess.Moment;
@@ -13,6 +14,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Clock;
@@ -36,6 +38,7 @@ final class Sandbox {
 
     private final Map<String, Node> nodes = new TreeMap<>();
     private final Map<String, Map<String, Object>> statuses = new HashMap<>();
+    private final Map<String, JsonNode> adoptedSpecs = new HashMap<>();
     private final Set<String> silent = new HashSet<>();
     private final Map<String, String> policies = new HashMap<>();
     private final Map<String, String> monitors = new HashMap<>();
@@ -48,6 +51,9 @@ final class Sandbox {
     int mostTainted;
     /** Nodes whose writes fail. */
     final Set<String> stuck = new HashSet<>();
+
+    /** Nodes for which a write is said to be under way. */
+    final Set<String> beingWritten = new HashSet<>();
 
     Sandbox() {
         this(new Permissions(false, false, false));
@@ -105,6 +111,7 @@ final class Sandbox {
 
     void deleteStats(String name) {
         statuses.remove(name);
+        adoptedSpecs.remove(name);
         cluster.removeStats(name);
     }
 
@@ -145,6 +152,14 @@ final class Sandbox {
         publish(name);
     }
 
+    /** A stats object to which its agent has written nothing yet. */
+    void blankStats(String name) {
+        edit(name, node -> {});
+        statuses.put(name, new HashMap<>());
+        silence(name);
+        publish(name);
+    }
+
     void silence(String name) {
         silent.add(name);
     }
@@ -178,6 +193,11 @@ final class Sandbox {
         return cluster.node(name).orElseThrow();
     }
 
+    /** The latest sweep's, whether stored or not. */
+    Verdict verdict(String name) {
+        return sweep.verdict(state(name)).orElse(null);
+    }
+
     Map<String, String> labels(String name) {
         return Marks.on(state(name).node()).labels();
     }
@@ -204,10 +224,12 @@ final class Sandbox {
 
     private void sweepOnce() {
         sweep = sweep.next(
-                List.copyOf(cluster.nodes()), name -> false, new Moment(now, inContactSince, Duration.ofSeconds(30)));
+                List.copyOf(cluster.nodes()),
+                beingWritten::contains,
+                new Moment(now, inContactSince, Duration.ofSeconds(30)));
         for (String name : List.copyOf(nodes.keySet())) {
-            for (Step step : List.of(Step.CLEAR_NODE, Step.STORE_VERDICT, Step.MARK_NODE)) {
-                Verdict verdict = sweep.verdict(state(name)).orElse(null);
+            for (Step step : Step.values()) {
+                Verdict verdict = verdict(name);
                 if (!stuck.contains(name) && step.due(state(name), verdict, STYLE)) {
                     take(step, name, verdict);
                 }
@@ -216,6 +238,11 @@ final class Sandbox {
     }
 
     private void take(Step step, String name, Verdict verdict) {
+        if (step == Step.ADOPT_STATS) {
+            adoptedSpecs.put(name, state(name).assignment().agentSpec());
+            publish(name);
+            return;
+        }
         if (step == Step.STORE_VERDICT) {
             statuses.get(name).put("assessment", Assessments.of(verdict));
             statuses.get(name)
@@ -239,7 +266,13 @@ final class Sandbox {
     }
 
     private void publish(String name) {
-        cluster.putStats(resource(name, "status", statuses.get(name)));
+        GenericKubernetesResource stats = resource(name, "status", statuses.get(name));
+        if (adoptedSpecs.containsKey(name)) {
+            stats.setAdditionalProperty("spec", adoptedSpecs.get(name));
+            stats.getMetadata()
+                    .setOwnerReferences(List.of(new OwnerReference("v1", null, null, "Node", name, "uid-" + name)));
+        }
+        cluster.putStats(stats);
     }
 
     private static Map<?, ?> yaml(String text) {

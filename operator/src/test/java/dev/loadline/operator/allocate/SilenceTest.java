@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
 import dev.loadline.operator.model.Verdict;
+import dev.loadline.operator.place.NodeFacts;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,5 +105,35 @@ class SilenceTest {
         assertThat(sandbox.load("a")).isEqualTo("unknown");
         assertThat(sandbox.tainted()).isEmpty();
         assertThat(sandbox.load("b")).isEqualTo("low");
+    }
+
+    @Test
+    void statsThatHoldNothingYetGetNoVerdict() {
+        sandbox.blankStats("new");
+        sandbox.run(200);
+
+        assertThat(sandbox.verdict("new")).isNull();
+        assertThat(sandbox.labels("new")).isEmpty();
+    }
+
+    @Test
+    void aFirstReportThatCannotBeReadGetsAVerdictThatSaysWhy() {
+        sandbox.report("new", 5, 5, "cpu: {cores: 8}");
+        sandbox.run(0);
+
+        assertThat(sandbox.message("new")).startsWith("levels are unknown: status.cpu.percent is missing");
+    }
+
+    @Test
+    void placementForgetsTheSampleAndTheOverloadOfASilentNode() {
+        assertThat(NodeFacts.of(sandbox.state("a")))
+                .extracting(facts -> facts.sample().cpuPercent(), NodeFacts::overloaded)
+                .containsExactly(99, true);
+
+        sandbox.run(180);
+
+        assertThat(NodeFacts.of(sandbox.state("a")))
+                .extracting(NodeFacts::sample, NodeFacts::overloaded)
+                .containsExactly(null, false);
     }
 }

@@ -227,6 +227,23 @@ class EvictionPlanTest {
         assertThat(Doubling.of(first, 65, longest)).isEqualTo(longest);
     }
 
+    @Test
+    void oneWorkloadsRelapseDoesNotBackOffAnotherThatWasEvictedToo() {
+        add("web-1", "a");
+        add("api-1", "b", scene -> scene.workload = "Deployment/api");
+        evictAll();
+        add("web-replacement", "c", scene -> scene.createdAt = now);
+        add("api-older", "d", scene -> scene.workload = "Deployment/api");
+
+        assertThat(evictAll()).containsExactly("api-older");
+    }
+
+    @Test
+    void anEntryThatIsADayOldIsNoNews() {
+        assertThat(log.add("a", entry("old", START.minus(Duration.ofDays(1))), now))
+                .isFalse();
+    }
+
     private static Eviction entry(String pod, Instant at) {
         return new Eviction("shop", pod, "Deployment/web", at, 1);
     }

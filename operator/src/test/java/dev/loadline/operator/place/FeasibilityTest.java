@@ -4,17 +4,13 @@ import static dev.loadline.operator.place.Scene.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.state.CatalogViews;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import dev.loadline.operator.place.Ranking.RuledOut;
+import dev.loadline.operator.state.PodViews;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FeasibilityTest {
-    private static final String WITH_CLAIM = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]";
-
     private final Scene scene = new Scene();
 
     @Test
@@ -116,109 +112,37 @@ class FeasibilityTest {
     }
 
     @Test
-    void podAffinityFollowsThePodsThatItNamesOrStartsAGroup() {
-        threeZones();
-        String nearDatabase = podTerm("podAffinity", "labelSelector: {matchLabels: {app: db}}");
+    void anExtendedResourceIsFreeAgainOnceItsPodIsGone() {
+        scene.node("gpu").offers("example.com/gpu", "1").report();
+        TestPod needsGpu = pod().requests("example.com/gpu", "1");
 
-        assertThat(scene.ranked(pod(nearDatabase))).isEmpty();
-        assertThat(scene.ranked(pod(nearDatabase).label("app", "db"))).hasSize(3);
+        scene.delete(scene.running(needsGpu, "gpu"));
 
-        scene.running(pod().label("app", "db"), "b");
-        scene.running(pod().label("app", "db").in("other"), "c");
-        assertThat(scene.ranked(pod(nearDatabase).label("app", "db"))).containsExactly("b");
-        assertThat(scene.ranked(
-                        pod(podTerm("podAffinity", "labelSelector: {matchLabels: {app: db}}, namespaceSelector: {}"))))
-                .containsExactly("b", "c");
+        assertThat(scene.ranked(needsGpu)).containsExactly("gpu");
     }
 
     @Test
-    void antiAffinityBindsBothWays() {
-        threeZones();
-        String awayFromWeb = podTerm("podAntiAffinity", "labelSelector: {matchLabels: {app: web}}");
-        scene.running(pod().label("app", "web"), "a");
-        scene.running(pod(awayFromWeb), "b");
+    void anExplanationSaysWhatEachNodeLacks() {
+        scene.node("exact").cores(2).report();
+        scene.node("small").cores(1).report();
+        scene.node("tight").offers("memory", "1Gi").report();
+        scene.node("down")
+                .edit(node -> node.getStatus().getConditions().clear())
+                .report();
+        scene.node("cordoned")
+                .edit(node -> node.getSpec().setUnschedulable(true))
+                .report();
+        scene.node("ignored")
+                .edit(node -> node.getMetadata().setAnnotations(Map.of(Keys.IGNORE, "true")))
+                .report();
+        Pod pod = pod().requests("cpu", "2").requests("memory", "32Gi").build();
 
-        assertThat(scene.ranked(pod(awayFromWeb))).containsExactly("b", "c");
-        assertThat(scene.ranked(pod().label("app", "web"))).containsExactly("a", "c");
-    }
-
-    @Test
-    void matchLabelKeysNarrowATermToThePodsOwnRevision() {
-        threeZones();
-        scene.running(pod().label("rev", "1"), "a");
-        scene.running(pod().label("rev", "2"), "b");
-
-        assertThat(scene.ranked(pod(podTerm("podAntiAffinity", "labelSelector: {}, matchLabelKeys: [rev]"))
-                        .label("rev", "2")))
-                .containsExactly("a", "c");
-    }
-
-    @Test
-    void aBoundVolumeKeepsThePodInItsZone() {
-        threeZones();
-        claim("{volumeName: disk}");
-
-        volume("""
-                metadata: {name: disk}
-                spec: {nodeAffinity: {required: {nodeSelectorTerms: [
-                  {matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [c]}]}]}}}
-                """);
-        assertThat(scene.ranked(pod(WITH_CLAIM))).containsExactly("c");
-
-        volume("metadata: {name: disk, labels: {failure-domain.beta.kubernetes.io/zone: a__b}}");
-        assertThat(scene.ranked(pod(WITH_CLAIM))).containsExactly("a", "b");
-    }
-
-    @Test
-    void aVolumeThatIsYetToBeMadeIsJudgedOnlyIfItFollowsThePod() {
-        threeZones();
-        claim("{storageClassName: fast}");
-
-        storageClass("volumeBindingMode: Immediate");
-        assertThat(scene.rank(pod(WITH_CLAIM)).reason())
-                .isEqualTo("No hint: Loadline cannot judge where the volume of claim data will be.");
-
-        storageClass("volumeBindingMode: WaitForFirstConsumer\nprovisioner: kubernetes.io/no-provisioner");
-        assertThat(scene.ranked(pod(WITH_CLAIM))).isEmpty();
-
-        storageClass("""
-                volumeBindingMode: WaitForFirstConsumer
-                allowedTopologies: [{matchLabelExpressions: [{key: topology.kubernetes.io/zone, values: [b]}]}]
-                """);
-        assertThat(scene.ranked(pod(WITH_CLAIM))).containsExactly("b");
-        assertThat(scene.ranked(pod("volumes: [{ephemeral: {volumeClaimTemplate: {spec: {storageClassName: fast}}}}]")))
-                .containsExactly("b");
-    }
-
-    @Test
-    void aConstraintThatCannotBeJudgedGetsNoHint() {
-        threeZones();
-
-        assertThat(scene.rank(pod("resourceClaims: [{name: gpu}]")).reason())
-                .isEqualTo("No hint: Loadline cannot judge its resource claims.");
-        assertThat(scene.rank(pod(WITH_CLAIM)).outcome()).isEqualTo(Ranking.Outcome.CANNOT_JUDGE);
-        assertThat(scene.rank(pod("volumes: [{iscsi: {iqn: x}}]")).outcome()).isEqualTo(Ranking.Outcome.CANNOT_JUDGE);
-    }
-
-    private void threeZones() {
-        Stream.of("a", "b", "c").forEach(name -> scene.node(name).zone(name).report());
-    }
-
-    private void claim(String spec) {
-        scene.catalog.put(CatalogViews.of(
-                Scene.parse("metadata: {namespace: shop, name: data}\nspec: " + spec, PersistentVolumeClaim.class)));
-    }
-
-    private void volume(String yaml) {
-        scene.catalog.put(CatalogViews.of(Scene.parse(yaml, PersistentVolume.class)));
-    }
-
-    private void storageClass(String yaml) {
-        scene.catalog.put(CatalogViews.of(Scene.parse("metadata: {name: fast}\n" + yaml, StorageClass.class)));
-    }
-
-    private static String podTerm(String kind, String fields) {
-        return "affinity: {%s: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: %s, %s}]}}"
-                .formatted(kind, Scene.ZONE, fields);
+        assertThat(scene.placer.explain(PodViews.of(pod), scene.now).ruledOut())
+                .containsExactly(
+                        new RuledOut("small", "has 1000m of CPU unrequested, and the pod requests 2000m"),
+                        new RuledOut("tight", "has 1Gi of memory unrequested, and the pod requests 32Gi"),
+                        new RuledOut("down", "not Ready"),
+                        new RuledOut("cordoned", "cordoned"),
+                        new RuledOut("ignored", "ignored by annotation"));
     }
 }

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LearningTest {
@@ -93,21 +94,17 @@ class LearningTest {
     }
 
     @Test
-    void theHistoryIsBounded() {
-        var history = new WorkloadHistory(Duration.ofMinutes(2));
-        for (int i = 0; i < WorkloadHistory.MAX_WORKLOADS + 10; i++) {
-            history.learn(
-                    new WorkloadHistory.Reading(new WorkloadId("shop", "Job/" + i), new Figures(1.0, null), 1, true),
-                    scene.now);
-        }
+    void memoryIsLearnedLikeCpuAndCountsInFullForOtherNamespaces() {
+        TestPod job = pod().ownedBy("Job", "big");
+        scene.pass(1);
+        node.status("workloads", List.of(Map.of("namespace", "shop", "name", "Job/big", "pods", 1, "memory", "16Gi")))
+                .report();
+        assertThat(reason(job)).contains("500m (a guess) and 16Gi (as its workload does)");
 
-        assertThat(history.size()).isEqualTo(WorkloadHistory.MAX_WORKLOADS);
-        assertThat(history.estimate(new WorkloadId("shop", "Job/9"), Use.NONE, scene.now)
-                        .cores())
-                .isNull();
-        assertThat(history.estimate(new WorkloadId("shop", "Job/10"), Use.NONE, scene.now)
-                        .cores())
-                .isEqualTo(1);
+        scene.admit(job);
+
+        assertThat(reason(pod().in("another").annotate(Keys.EXPECTED_MEMORY, "8Gi")))
+                .contains("75% memory with 1 new pod and this pod");
     }
 
     private String reason(TestPod pod) {

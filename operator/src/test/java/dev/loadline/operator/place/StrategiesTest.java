@@ -8,8 +8,11 @@ import dev.loadline.operator.model.HintOptions;
 import dev.loadline.operator.model.NamespaceView;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StrategiesTest {
     private final Scene scene = new Scene();
@@ -175,6 +178,32 @@ class StrategiesTest {
 
         assertThat(scene.rank(pod()).reason()).contains("n1 by prefer-last", "1Gi (as annotated)");
         assertThat(scene.rank(pod().by("prefer-first")).reason()).contains("n0 by prefer-first", "1Gi (as annotated)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "least-loaded, ''",
+        "least-load-average, load average per core at 75%",
+        "least-active-memory, active memory at 75%",
+        "most-free-mhz, 4000 MHz free",
+        "multiplex, 0 of the workload's pods there before"
+    })
+    void aRankedNodeCarriesTheFiguresThatItWasJudgedBy(String strategy, String figure) {
+        typical("a").report();
+
+        Ranking ranking = scene.rank(pod().by(strategy).uses("2").annotate(Keys.EXPECTED_MEMORY, "8Gi"));
+
+        assertThat(ranking.nodes()).containsExactly(new Ranking.Ranked("a", 75, 75, true, false, figure));
+        assertThat(ranking.reason()).contains("50% of 8 cores and 50% of memory in use");
+    }
+
+    @Test
+    void ofManyNodesTheBest64AreRankedInOrder() {
+        scene.nodes(IntStream.range(0, 100).map(i -> i * 37 % 100).toArray());
+
+        assertThat(scene.rank(pod().uses("0")).nodes())
+                .extracting(node -> (int) Math.round(node.cpuPercent()))
+                .isEqualTo(IntStream.range(0, 64).boxed().toList());
     }
 
     private TestNode typical(String name) {

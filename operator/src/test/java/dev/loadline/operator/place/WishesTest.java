@@ -4,6 +4,7 @@ import static dev.loadline.operator.place.Scene.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -82,6 +83,32 @@ class WishesTest {
         scene.node("c1").zone("c").cpu(95).overloaded().report();
 
         assertThat(scene.burst(pod().ofDeployment("web", "aaa"), 3)).containsOnlyKeys("a1", "a2", "b1");
+    }
+
+    @Test
+    void aSoftTaintOutweighsOneKindOfWishButNotTwo() {
+        scene.node("b1").zone("b").taint("spot", "PreferNoSchedule").report();
+        Stream.of("a1", "c1").forEach(node -> scene.running(pod().label("app", "web"), node));
+        String wantsB = """
+                affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference:
+                  {matchExpressions: [{key: topology.kubernetes.io/zone, operator: In, values: [b]}]}}]}}
+                """;
+        String spreads = """
+                topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone, maxSkew: 1,
+                  whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app: web}}}]
+                """;
+
+        assertThat(scene.ranked(pod(wantsB))).containsExactly("a1", "a2", "c1");
+        assertThat(scene.ranked(pod(spreads))).containsExactly("a1", "a2", "c1");
+        assertThat(scene.ranked(pod(wantsB + spreads))).containsExactly("b1");
+    }
+
+    @Test
+    void whereEveryNodeHasItsShareOfTheReplicasTheyTakeTurns() {
+        var pair = new Scene();
+        pair.nodes(0, 60);
+
+        assertThat(pair.burst(pod().ofDeployment("web", "aaa").uses("10m"), 10)).isEqualTo(Map.of("n0", 5, "n1", 5));
     }
 
     private static TestPod spread(String when, String fields) {

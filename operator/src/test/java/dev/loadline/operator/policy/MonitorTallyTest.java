@@ -18,6 +18,7 @@ class MonitorTallyTest {
     @Test
     void countsOnlySelectedNodesWithFreshResults() {
         cluster.putMonitor(object("m", "spec: {expression: '1', nodeSelector: {matchLabels: {pool: web}}}"));
+        cluster.putMonitor(object("everywhere", "spec: {expression: '1'}"));
         report("works", "web", "monitors: [{name: m, value: '7'}]");
         report("fails-2", "web", "monitors: [{name: m, error: second}]");
         report("fails-1", "web", "monitors: [{name: m, error: first}]");

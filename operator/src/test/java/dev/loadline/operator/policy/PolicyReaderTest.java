@@ -17,6 +17,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PolicyReaderTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
@@ -98,6 +99,18 @@ class PolicyReaderTest {
         assertThat(policy.selector().matches(Map.of("a", "b"))).isFalse();
         assertThat(policy.guards().exemptPods().matches(Map.of())).isTrue();
         assertThat(policy.problems()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "cpu: {medium: 1, high: 100, overloaded: 100}",
+                "hysteresis: 0",
+                "hysteresis: 50",
+                "guards: {swap: {reserve: 0}, memory: {quantum: 1}}"
+            })
+    void theEndsOfEachRangeAreAllowed(String spec) {
+        assertThat(read(spec).problems()).isEmpty();
     }
 
     private static Policy read(String spec) {

@@ -8,6 +8,7 @@ import dev.loadline.api.NodeMonitorSpec;
 import dev.loadline.operator.model.Assignment;
 import dev.loadline.operator.model.Monitor;
 import dev.loadline.operator.model.Policy;
+import dev.loadline.operator.model.Thresholds;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -97,6 +98,27 @@ class RulebookTest {
 
         assertThat(assignment.monitors()).extracting(Monitor::name).containsExactly("ok");
         assertThat(assignment.monitorsLeftOut().get(name)).startsWith(problem);
+    }
+
+    @Test
+    void aMonitorsNameMayBeAsLongAsALabelsName() {
+        assertThat(monitor("m".repeat(63), "expression: '1'").problem()).isNull();
+        assertThat(monitor("m".repeat(64), "expression: '1'").problem()).contains("63 characters");
+    }
+
+    @Test
+    void aMonitorWithAWrongSelectorSaysSoAndRunsNowhere() {
+        Monitor monitor = monitor("m", "{expression: '1', nodeSelector: {matchExpressions: [{key: a, operator: Is}]}}");
+
+        assertThat(monitor.problem()).startsWith("nodeSelector: the operator for a must be");
+        assertThat(monitor.selector().matches(Map.of("a", "b"))).isFalse();
+    }
+
+    @Test
+    void aLevelThatIsNotSetBeginsWhereTheNextOneDoes() {
+        assertThat(monitor("m", "levels: {medium: null, overloaded: 9}").levels())
+                .isEqualTo(new Thresholds(9, 9, 9));
+        assertThat(monitor("m", "levels: {}").levels()).isNull();
     }
 
     private static Assignment assign(int monitors, String spec) {
