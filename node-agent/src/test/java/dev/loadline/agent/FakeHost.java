@@ -189,6 +189,10 @@ public final class FakeHost implements AutoCloseable {
         return read(1, false);
     }
 
+    public void hurry() {
+        source.hurry();
+    }
+
     public PodStats.Container container() {
         return onlyContainer(read());
     }

@@ -18,6 +18,7 @@ import dev.loadline.agent.report.Reporter;
 import dev.loadline.agent.source.HostFiles;
 import dev.loadline.agent.source.NodeSource;
 import dev.loadline.api.NodeResourceStatsSpec;
+import dev.loadline.api.NodeResourceStatsStatus;
 import dev.loadline.api.Quantities;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -163,8 +164,14 @@ final class Agent implements Routes.State, AutoCloseable {
         latest = sample;
         sampledNanos = System.nanoTime();
         reporter.accept(sample, Duration.ofNanos(sampledNanos - startNanos), Instant.now())
-                .ifPresent(publisher::publish);
+                .ifPresent(this::publish);
         logNew(warnings);
+    }
+
+    /** Writes come close together while load climbs, and the one that tells of overload should name its cause. */
+    private void publish(NodeResourceStatsStatus status) {
+        publisher.publish(status);
+        source.hurry();
     }
 
     /** Each once, until it has gone away. */

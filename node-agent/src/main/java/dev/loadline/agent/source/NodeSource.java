@@ -40,6 +40,11 @@ public final class NodeSource implements AutoCloseable {
         return new NodeReading(layout.version(), hostReading, podReadings, outside, List.copyOf(warnings));
     }
 
+    /** Brings the next scan of the processes forward. */
+    public void hurry() {
+        processes.hurry();
+    }
+
     @Override
     public void close() {
         if (cgroups != null) {

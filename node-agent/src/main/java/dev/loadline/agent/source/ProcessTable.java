@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The host's processes: which run outside any pod, and which is the first of each container. */
 final class ProcessTable {
     private static final double SCAN_SECONDS = 30;
+    private static final double HURRIED_SCAN_SECONDS = 5;
 
     /** Pods' processes are not read again for this long; by then a pid may have been reused. */
     private static final double TRUST_SECONDS = 300;
@@ -33,6 +34,7 @@ final class ProcessTable {
     private double now;
     private boolean listed;
     private int scans;
+    private double waitSeconds = SCAN_SECONDS;
 
     private record Member(@Nullable String containerId, long startTicks, double seenAt) {}
 
@@ -45,11 +47,16 @@ final class ProcessTable {
         now = atSeconds;
         pods = list;
         listed = false;
-        if (everything || scans < 2 || now - latest.atSeconds() >= SCAN_SECONDS) {
+        if (everything || scans < 2 || now - latest.atSeconds() >= waitSeconds) {
             latest = new NodeReading.Processes(now, scan(true));
             scans = Math.min(2, scans + 1);
+            waitSeconds = SCAN_SECONDS;
         }
         return latest;
+    }
+
+    void hurry() {
+        waitSeconds = HURRIED_SCAN_SECONDS;
     }
 
     /** The container's oldest process. */

@@ -144,6 +144,19 @@ class HostFiguresTest extends HostTest {
     }
 
     @Test
+    void processesAreScannedEvery30SecondsOrOnceAfterFiveWhenHurried() {
+        process(77, 0, 1, "0::/system.slice/a.service").read();
+        host.read();
+        host.hurry();
+
+        assertThat(IntStream.rangeClosed(1, 70).filter(second -> {
+                    host.tick();
+                    return host.directoriesListed().contains("proc");
+                }))
+                .containsExactly(5, 35, 65);
+    }
+
+    @Test
     void aReusedPidHasNoRateYet() {
         process(77, 100, 9000, "0::/system.slice/a.service").read();
 
