@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Explanation {
     private static final double MIB = 1024 * 1024;
 
+    /** With less of what is in use, the heaviest that the agent has listed is a bystander. */
+    private static final double NAMED_FROM_SHARE = 0.02;
+
     private Explanation() {}
 
     /** {@code withheldBecause} is used only if the taint is withheld. */
@@ -146,6 +149,8 @@ public final class Explanation {
                 .flatMap(user ->
                         Stream.ofNullable(user.amount()).map(amount -> Map.entry(user.name(), amount.doubleValue())))
                 .max(Map.Entry.comparingByValue())
+                .filter(user -> user.getValue()
+                        >= NAMED_FROM_SHARE * (byMemory ? sample.memoryUsedBytes() : sample.usedCores()))
                 .map(user -> byMemory
                         ? String.format(
                                 Locale.ROOT, "the heaviest is %s with %.0fMi", user.getKey(), user.getValue() / MIB)

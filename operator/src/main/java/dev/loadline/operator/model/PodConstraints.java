@@ -32,15 +32,11 @@ public record PodConstraints(
         return true;
     }
 
-    /** How many of the node's taints with this effect the pod does not tolerate. */
-    public int untolerated(NodeView node, String effect) {
-        int count = 0;
-        for (NodeTaint taint : node.taints()) {
-            if (taint.effect().equals(effect) && !tolerates(taint)) {
-                count++;
-            }
-        }
-        return count;
+    /** The node's {@code PreferNoSchedule} taints that the pod does not tolerate. */
+    public List<NodeTaint> deterringTaints(NodeView node) {
+        return node.taints().stream()
+                .filter(taint -> taint.effect().equals("PreferNoSchedule") && !tolerates(taint))
+                .toList();
     }
 
     /** The first taint that keeps the pod off the node. */

@@ -44,7 +44,7 @@ final class Replicas {
         if (list.nodes().stream().anyMatch(hasRoom)) {
             list.require(cause, hasRoom);
         } else {
-            list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node)));
+            list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node)), node -> cause);
         }
     }
 }

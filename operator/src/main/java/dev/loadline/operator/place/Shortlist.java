@@ -79,11 +79,11 @@ final class Shortlist {
     }
 
     /** The scores are those of {@link #nodes}, in order. */
-    void keepHighest(String cause, double[] scores) {
+    void keepHighest(String cause, double[] scores, Function<NodeAccount, String> detail) {
         double highest = Arrays.stream(scores).max().orElse(0);
         // No other rule is waiting, so this one is asked about every node, in order.
         var inOrder = Arrays.stream(scores).iterator();
-        require(cause, node -> inOrder.nextDouble() >= highest - SCORE_TOLERANCE);
+        require(cause, node -> inOrder.nextDouble() >= highest - SCORE_TOLERANCE, detail);
     }
 
     /** One for each of {@link #nodes}, in order. */

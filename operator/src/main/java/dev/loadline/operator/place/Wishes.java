@@ -11,6 +11,7 @@ import java.util.Arrays;
  * are settled here first, with the scheduler's own weights.
  */
 final class Wishes {
+    private static final String CAUSE = "worse than others by the pod's own preferences or spread";
     private static final double TAINT_WEIGHT = 3;
     private static final double AFFINITY_WEIGHT = 2;
     private static final double SPREAD_WEIGHT = 2;
@@ -23,7 +24,9 @@ final class Wishes {
         addShareOfHighest(
                 totals,
                 -TAINT_WEIGHT,
-                list.scores(node -> node.tainted() ? constraints.untolerated(node.node(), "PreferNoSchedule") : 0));
+                list.scores(node -> node.tainted()
+                        ? constraints.deterringTaints(node.node()).size()
+                        : 0));
         if (!constraints.preferredNodes().isEmpty()) {
             addShareOfHighest(totals, AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node())));
         }
@@ -33,7 +36,13 @@ final class Wishes {
             addShareOfHighest(totals, AFFINITY_WEIGHT, scores);
         });
         spread.preference(list).ifPresent(scores -> addShareOfHighest(totals, SPREAD_WEIGHT, scores));
-        list.keepHighest("worse than others by the pod's own preferences, spread or tolerations", totals);
+        list.keepHighest(
+                CAUSE,
+                totals,
+                node -> constraints.deterringTaints(node.node()).stream()
+                        .findFirst()
+                        .map(taint -> "has the taint %s, so the pod prefers other nodes".formatted(taint.key()))
+                        .orElse(CAUSE));
     }
 
     private static void addShareOfHighest(double[] totals, double weight, double[] scores) {

@@ -181,4 +181,20 @@ class TaintsTest {
 
         assertThat(cluster.nodeWrites).isEqualTo(writes);
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "100, 10, 159m, 9Gi, false",
+        "100, 10, 160m, 1Mi, true",
+        "10, 100, 1, 655Mi, false",
+        "10, 100, 0, 656Mi, true"
+    })
+    void theHeaviestIsNotBlamedForUnderAFiftiethOfTheLoad(
+            int cpu, int memory, String cores, String bytes, boolean named) {
+        sandbox.report(
+                "a", cpu, memory, "pods: [{namespace: shop, name: web, cpu: %s, memory: %s}]".formatted(cores, bytes));
+        sandbox.run(0);
+
+        assertThat(sandbox.message("a").contains("shop/web")).isEqualTo(named);
+    }
 }

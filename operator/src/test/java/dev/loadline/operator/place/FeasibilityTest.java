@@ -135,6 +135,7 @@ class FeasibilityTest {
         scene.node("ignored")
                 .edit(node -> node.getMetadata().setAnnotations(Map.of(Keys.IGNORE, "true")))
                 .report();
+        scene.node("spot").taint("spot", "PreferNoSchedule").report();
         Pod pod = pod().requests("cpu", "2").requests("memory", "32Gi").build();
 
         assertThat(scene.placer.explain(PodViews.of(pod), scene.now).ruledOut())
@@ -143,6 +144,7 @@ class FeasibilityTest {
                         new RuledOut("tight", "has 1Gi of memory unrequested, and the pod requests 32Gi"),
                         new RuledOut("down", "not Ready"),
                         new RuledOut("cordoned", "cordoned"),
-                        new RuledOut("ignored", "ignored by annotation"));
+                        new RuledOut("ignored", "ignored by annotation"),
+                        new RuledOut("spot", "has the taint spot, so the pod prefers other nodes"));
     }
 }
