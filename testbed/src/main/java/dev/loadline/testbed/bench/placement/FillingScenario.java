@@ -111,7 +111,9 @@ final class FillingScenario {
         for (Filling filling : fillings) {
             try (var run = new FillingRun(bed, simulation, filling, variant, way)) {
                 FillingRun.Result result = run.play();
-                System.err.printf("  %s, %s: %s%n", variant.title(), way.title(), result);
+                System.err.printf(
+                        "  %s, %s: the busiest node is at %.1f%%%n",
+                        variant.title(), way.title(), result.outcome().busiest());
                 outcomes.add(result.outcome());
                 if (way == Way.HINTS) {
                     hintedRuns.add(result);
