@@ -4,7 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class Quantities {
     /** Lengths are bounded because exact arithmetic on {@code 1e999999999} would take minutes. */
     private static final Pattern QUANTITY = Pattern.compile(
-            "[+-]?([0-9]{1,30}([.][0-9]{0,30})?|[.][0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?");
+            "([+-]?(?:[0-9]{1,30}(?:[.][0-9]{0,30})?|[.][0-9]{1,30}))([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?");
+
+    /** By suffix. Fabric8 compiles a pattern for each quantity that it reads, so it is asked once for each suffix. */
+    private static final Map<String, BigDecimal> UNITS = new ConcurrentHashMap<>();
 
     private static final int MAX_PLAIN_LENGTH = 30;
     private static final long KIB = 1024;
@@ -31,10 +38,15 @@ public final class Quantities {
 
     /** In base units. Spaces round the text make no difference. */
     public static OptionalDouble parse(@Nullable String text) {
-        if (text == null || !QUANTITY.matcher(text.strip()).matches()) {
+        Matcher quantity = QUANTITY.matcher(text == null ? "" : text.strip());
+        if (!quantity.matches()) {
             return OptionalDouble.empty();
         }
-        return OptionalDouble.of(new Quantity(text.strip()).getNumericalAmount().doubleValue());
+        BigDecimal unit = UNITS.computeIfAbsent(
+                Objects.requireNonNullElse(quantity.group(2), ""),
+                suffix -> new Quantity("1" + suffix).getNumericalAmount());
+        return OptionalDouble.of(
+                new BigDecimal(quantity.group(1)).multiply(unit).doubleValue());
     }
 
     /** A number that was written with or without quotes, such as {@code 0.5}, {@code "1e3"} or {@code 2Gi}. */

@@ -3,7 +3,9 @@ package dev.loadline.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
+import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -43,6 +45,18 @@ class ValuesTest {
     void aQuantityIsFiniteOrAbsent(
             @ForAll @Chars({'0', '9', '.', '-', '+', 'e', 'E', 'i', 'm', 'G'}) @StringLength(max = 5) String text) {
         assertThat(Quantities.parse(text).orElse(0)).isFinite();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei", "e-7", "E+12"
+            })
+    void readsEverySuffixAsFabric8Does(String suffix) {
+        for (String number : List.of("0", "7", "-3.25", "+.001", "12.", "123456789012345678901234567890")) {
+            assertThat(Quantities.parse(number + suffix))
+                    .hasValue(new Quantity(number + suffix).getNumericalAmount().doubleValue());
+        }
     }
 
     @Property(seed = "1")
