@@ -33,6 +33,9 @@ final class Packing {
     private static final HintOptions PACK = HintOptions.of(Map.of(Keys.STRATEGY, "pack"));
     private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
+    /** Ranking every node for each pod would take time that grows as the square of the cluster. */
+    private static final int SAMPLE_NODES = 100;
+
     private final LocalOperator operator;
     private final PlacementEngine engine;
     private final Instant now;
@@ -96,8 +99,9 @@ final class Packing {
             if (isWithin(limitPercent, node, used)) {
                 return;
             }
-            Replacement.Destination best =
-                    wouldBeSteered(pod) ? engine.replace(pod, List.of(), now).destination() : null;
+            Replacement.Destination best = wouldBeSteered(pod)
+                    ? engine.replaceWithin(SAMPLE_NODES, pod, List.of(), now).destination()
+                    : null;
             if (best != null && fits(best, use(pod))) {
                 send(new Replacement.Planned(pod, best.node().name()));
                 used = used.minus(use(pod));
@@ -114,7 +118,8 @@ final class Packing {
         var planned = new ArrayList<Replacement.Planned>();
         var sent = new HashMap<String, CpuAndMemory>();
         for (PodView pod : pods) {
-            Replacement.Destination best = engine.replace(pod, planned, now).destination();
+            Replacement.Destination best =
+                    engine.replaceWithin(SAMPLE_NODES, pod, planned, now).destination();
             if (best == null || !fits(best, sent.merge(best.node().name(), use(pod), CpuAndMemory::plus))) {
                 engine.nodeChanged(NodeSnapshot.of(node.state()), now);
                 return false;

@@ -23,8 +23,12 @@ public record CpuAndMemory(double cores, double bytes) {
         }
     }
 
+    /** Ranking does this for every node, mostly with nothing to add, so that case makes no garbage. */
     public CpuAndMemory plus(CpuAndMemory other) {
-        return new CpuAndMemory(cores + other.cores, bytes + other.bytes);
+        if (other.isNone()) {
+            return this;
+        }
+        return isNone() ? other : new CpuAndMemory(cores + other.cores, bytes + other.bytes);
     }
 
     /** Never below zero. */
@@ -37,10 +41,16 @@ public record CpuAndMemory(double cores, double bytes) {
     }
 
     public CpuAndMemory atMost(CpuAndMemory other) {
-        return new CpuAndMemory(Math.min(cores, other.cores), Math.min(bytes, other.bytes));
+        return cores <= other.cores && bytes <= other.bytes
+                ? this
+                : new CpuAndMemory(Math.min(cores, other.cores), Math.min(bytes, other.bytes));
     }
 
     public CpuAndMemory atLeast(CpuAndMemory other) {
         return new CpuAndMemory(Math.max(cores, other.cores), Math.max(bytes, other.bytes));
+    }
+
+    private boolean isNone() {
+        return cores == 0 && bytes == 0;
     }
 }

@@ -48,11 +48,12 @@ final class NodeRanker {
     private final Instant now;
     private final List<NodeInfo> all;
     private final FeasibleNodes list;
-    private final boolean explaining;
     private final List<String> warnings;
     private Strategy strategy;
     private @Nullable String closedNode;
     private @Nullable String leftNode;
+    private int length;
+    private int sampleSize = Integer.MAX_VALUE;
 
     NodeRanker(
             PodView pod,
@@ -67,7 +68,7 @@ final class NodeRanker {
         this.listers = listers;
         this.forecaster = forecaster;
         this.now = now;
-        this.explaining = explaining;
+        this.length = explaining ? Integer.MAX_VALUE : HintTerms.MAX_NODES;
         this.all = cache.nodes();
         this.list = new FeasibleNodes(all, explaining ? this::forecast : null);
         HintOptions options = listers.optionsOf(pod);
@@ -90,6 +91,13 @@ final class NodeRanker {
         return this;
     }
 
+    /** Ranks only the best of at most so many of the nodes that the pod can run on. */
+    NodeRanker bestOf(int nodes) {
+        length = 1;
+        sampleSize = nodes;
+        return this;
+    }
+
     /**
      * {@code measured} is what the stats of the pod's own node, if it has one, already hold of it. The supplier reads
      * nothing that changes, so it needs no lock.
@@ -102,6 +110,7 @@ final class NodeRanker {
         if (all.stream().allMatch(node -> node.sample() == null || node.node().ignored())) {
             return none(Ranking.Outcome.NO_STATS, "no node has fresh stats");
         }
+        list.keepSample(sampleSize, Long.hashCode(seed));
         followPolicyStrategy();
         if (closedNode != null) {
             list.filter(
@@ -118,13 +127,14 @@ final class NodeRanker {
             return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
         }
 
-        List<CandidateNode> candidates = list.nodes().stream()
-                .map(node -> candidate(node, expected, measured, room))
-                .toList();
+        var candidates = new ArrayList<CandidateNode>(list.nodes().size());
+        for (NodeInfo node : list.nodes()) {
+            candidates.add(candidate(node, expected, measured, room));
+        }
         ScoreOrder order = strategy.order().apply(new ScoringContext(candidates, ofWorkload, lastRoundRobinNode, seed));
         var ruledOut = list.ruledOut();
         return () -> {
-            List<CandidateNode> best = order.best(candidates, explaining ? candidates.size() : HintTerms.MAX_NODES);
+            List<CandidateNode> best = order.best(candidates, length);
             return new Ranking(
                     Ranking.Outcome.RANKED,
                     strategy.name(),
@@ -200,7 +210,7 @@ final class NodeRanker {
             return;
         }
         Predicate<NodeInfo> reports = node -> MonitorOrder.valueOn(node, monitor) != null;
-        if (list.nodes().stream().anyMatch(reports)) {
+        if (list.anyMatch(reports)) {
             list.filter("without a value for the monitor " + monitor, reports);
         } else {
             strategy = Strategies.DEFAULT;

@@ -174,7 +174,13 @@ public final class PlacementEngine {
      * Ranks the nodes as an admission would just after the eviction of this pod and the planned ones, while they are still
      * terminating. Changes nothing, and holds the lock about as long as an admission does.
      */
-    public synchronized Replacement replace(PodView pod, List<Replacement.Planned> planned, Instant now) {
+    public Replacement replace(PodView pod, List<Replacement.Planned> planned, Instant now) {
+        return replaceWithin(Integer.MAX_VALUE, pod, planned, now);
+    }
+
+    /** For an estimate: as {@link #replace}, but among a sample of the nodes that the pod can run on. */
+    public synchronized Replacement replaceWithin(
+            int sampleSize, PodView pod, List<Replacement.Planned> planned, Instant now) {
         PodView replacement = pod.replacement(now);
         if (!givesHints()) {
             return Replacement.none(whyNoHints());
@@ -190,7 +196,8 @@ public final class PlacementEngine {
                 now,
                 () -> ranker(replacement, false, now)
                         .leaving(pod.nodeName())
-                        .rank(lastTurn(pod), 0, CpuAndMemory.NONE)
+                        .bestOf(sampleSize)
+                        .rank(lastTurn(pod), pod.uid().hashCode(), CpuAndMemory.NONE)
                         .get());
         if (ranking.nodes().isEmpty()) {
             return Replacement.none(ranking.explanation());
@@ -223,10 +230,7 @@ public final class PlacementEngine {
     }
 
     private Replacement.Destination destination(PodView replacement, Ranking.Ranked best, Instant now) {
-        NodeInfo node = cache.nodes().stream()
-                .filter(each -> each.name().equals(best.name()))
-                .findFirst()
-                .orElseThrow();
+        NodeInfo node = cache.node(best.name());
         NodeForecast forecast = node.forecast(forecaster, now);
         return new Replacement.Destination(
                 node.node(),

@@ -53,7 +53,8 @@ public record NodeForecast(
     public CpuAndMemory unrequestedFor(PodView pod) {
         CpuAndMemory free =
                 requestedSoon.isEmpty() ? unrequested : unrequested.minus(requestedSoon.seenFrom(pod.namespace()));
-        for (PodView other : nominated) {
+        for (int i = 0; i < nominated.size(); i++) {
+            PodView other = nominated.get(i);
             free = other.priority() >= pod.priority()
                     ? free.minus(other.resources().requests())
                     : free;

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -48,6 +49,11 @@ public final class SchedulerCache {
         return Optional.ofNullable(nodeInfos.get(nodeName))
                 .filter(nodeInfo -> nodeInfo.sample() != null)
                 .map(nodeInfo -> nodeInfo.snapshot().sampleSeenAt());
+    }
+
+    /** One of {@link #nodes}. */
+    public NodeInfo node(String name) {
+        return Objects.requireNonNull(nodeInfos.get(name), name);
     }
 
     private NodeInfo nodeInfo(String nodeName) {

@@ -5,7 +5,6 @@ import dev.loadline.operator.placement.Ranking;
 import dev.loadline.operator.placement.cache.NodeForecast;
 import dev.loadline.operator.placement.cache.NodeInfo;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,19 +81,57 @@ public final class FeasibleNodes {
         waiting.add(new Rule(cause, rule, detail));
     }
 
+    /** As the scheduler does in a large cluster: keeps the first so many that pass, from a node that the seed picks. */
+    public void keepSample(int size, int seed) {
+        if (nodes.size() > size) {
+            var sample = new ArrayList<NodeInfo>(size);
+            int first = Math.floorMod(seed, nodes.size());
+            for (int i = 0; i < nodes.size() && sample.size() < size; i++) {
+                NodeInfo node = nodes.get((first + i) % nodes.size());
+                if (firstFailed(node) < 0) {
+                    sample.add(node);
+                }
+            }
+            if (!sample.isEmpty()) {
+                nodes = sample;
+                waiting.clear();
+            }
+        }
+    }
+
     /** Applies the rule unless no node meets it. */
     public void prefer(String cause, Predicate<NodeInfo> rule) {
-        if (nodes().stream().anyMatch(rule)) {
+        if (anyMatch(rule)) {
             filter(cause, rule);
         }
     }
 
+    /** Whether one of {@link #nodes} meets the condition. It stops at the first, and leaves the waiting rules waiting. */
+    public boolean anyMatch(Predicate<NodeInfo> condition) {
+        for (NodeInfo node : nodes) {
+            if (firstFailed(node) < 0 && condition.test(node)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The scores are those of {@link #nodes}, in order. */
     public void keepHighest(String cause, double[] scores, Function<Rejected, String> detail) {
-        double highest = Arrays.stream(scores).max().orElse(0);
-        // No other rule is waiting, so this one is asked about every node, in order.
-        var inOrder = Arrays.stream(scores).iterator();
-        filter(cause, node -> inOrder.nextDouble() >= highest - SCORE_TOLERANCE, detail);
+        double least = highest(scores) - SCORE_TOLERANCE;
+        // No other rule is waiting, and this one is applied at once, so it is asked about every node in order.
+        int[] next = {0};
+        filter(cause, node -> scores[next[0]++] >= least, detail);
+        nodes();
+    }
+
+    /** Negative infinity if there are none. */
+    public static double highest(double[] scores) {
+        double highest = Double.NEGATIVE_INFINITY;
+        for (double score : scores) {
+            highest = score > highest ? score : highest;
+        }
+        return highest;
     }
 
     /** One for each of {@link #nodes}, in order. */

@@ -36,9 +36,9 @@ public record CandidateNode(
             double roomCores) {
         CpuAndMemory size = forecast.size();
         CpuAndMemory added = forecast.upcoming(namespace).plus(expected.atMost(size));
-        CpuAndMemory feared = forecast.measured().plus(added).plus(uncertainty);
-        double cpu = share(feared.cores() + roomCores, size.cores());
-        double memory = share(feared.bytes(), size.bytes());
+        CpuAndMemory measured = forecast.measured();
+        double cpu = share(measured.cores() + added.cores() + uncertainty.cores() + roomCores, size.cores());
+        double memory = share(measured.bytes() + added.bytes() + uncertainty.bytes(), size.bytes());
         // Like the larger of the two, but still moved by the other when many nodes share a level of the first.
         double load = Math.sqrt(Math.sqrt(cpu * cpu * cpu * cpu + memory * memory * memory * memory));
         return new CandidateNode(
@@ -58,8 +58,8 @@ public record CandidateNode(
         double room = share(roomCores, forecast.size().cores());
         return room < 0.005
                 ? ""
-                : "%d%% CPU with %s of room for swings"
-                        .formatted(Math.round(100 * (cpu() + room)), Quantities.cores(roomCores));
+                : Math.round(100 * (cpu() + room)) + "% CPU with " + Quantities.cores(roomCores)
+                        + " of room for swings";
     }
 
     public double memory() {

@@ -64,10 +64,7 @@ final class PackOrder {
 
     private static String describe(CandidateNode node) {
         String room = node.describeRoom();
-        return "%s%s the packing limit of %d%%"
-                .formatted(
-                        room.isEmpty() ? "" : room + ", ",
-                        fits(node) ? "within" : "by least load, as it may pass",
-                        node.snapshot().policy().hints().packToPercent());
+        return (room.isEmpty() ? "" : room + ", ") + (fits(node) ? "within" : "by least load, as it may pass")
+                + " the packing limit of " + node.snapshot().policy().hints().packToPercent() + "%";
     }
 }

@@ -4,10 +4,13 @@ import dev.loadline.operator.cluster.constraint.NodePreference;
 import dev.loadline.operator.cluster.constraint.PodConstraints;
 import dev.loadline.operator.cluster.node.NodeView;
 import dev.loadline.operator.cluster.pod.PodView;
+import dev.loadline.operator.placement.cache.NodeInfo;
 import dev.loadline.operator.placement.filter.FeasibleNodes;
 import dev.loadline.operator.placement.filter.InterPodAffinity;
 import dev.loadline.operator.placement.filter.PodTopologySpread;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Keeps the nodes that best serve what the pod itself prefers. A hint outweighs those wishes in the scheduler, so they
@@ -21,25 +24,32 @@ public final class PreferenceScorer {
 
     private PreferenceScorer() {}
 
+    @SuppressWarnings("ArrayRecordComponent") // There are thousands of scores, and it is never compared.
+    private record Weighted(double weight, double[] scores) {}
+
     public static void keepBest(
             FeasibleNodes list, PodView pod, InterPodAffinity podAffinity, PodTopologySpread spread) {
         PodConstraints constraints = pod.constraints();
-        double[] totals = new double[list.nodes().size()];
-        addShareOfHighest(
-                totals,
-                -TAINT_WEIGHT,
-                list.scores(node -> node.tainted()
-                        ? constraints.untoleratedSoftTaints(node.node()).size()
-                        : 0));
+        var parts = new ArrayList<Weighted>();
+        ToDoubleFunction<NodeInfo> taints = node ->
+                node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
+        if (list.anyMatch(node -> taints.applyAsDouble(node) > 0)) {
+            parts.add(new Weighted(-TAINT_WEIGHT, list.scores(taints)));
+        }
         if (!constraints.preferredNodes().isEmpty()) {
-            addShareOfHighest(totals, AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node())));
+            parts.add(new Weighted(AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node()))));
         }
         podAffinity.score().map(list::scores).ifPresent(scores -> {
             double lowest = Arrays.stream(scores).min().orElse(0);
             Arrays.setAll(scores, i -> scores[i] - lowest);
-            addShareOfHighest(totals, AFFINITY_WEIGHT, scores);
+            parts.add(new Weighted(AFFINITY_WEIGHT, scores));
         });
-        spread.score(list).ifPresent(scores -> addShareOfHighest(totals, SPREAD_WEIGHT, scores));
+        spread.score(list).ifPresent(scores -> parts.add(new Weighted(SPREAD_WEIGHT, scores)));
+        if (parts.isEmpty()) {
+            return;
+        }
+        double[] totals = new double[list.nodes().size()];
+        parts.forEach(part -> addShareOfHighest(totals, part.weight(), part.scores()));
         list.keepHighest(
                 CAUSE,
                 totals,
@@ -50,7 +60,7 @@ public final class PreferenceScorer {
     }
 
     private static void addShareOfHighest(double[] totals, double weight, double[] scores) {
-        double highest = Arrays.stream(scores).max().orElse(0);
+        double highest = FeasibleNodes.highest(scores);
         for (int i = 0; highest > 0 && i < scores.length; i++) {
             totals[i] += weight * scores[i] / highest;
         }

@@ -60,7 +60,7 @@ public final class ReplicaSpread {
     /** Where every node is at its share, those with the fewest stay. */
     private static void keepUnder(FeasibleNodes list, String cause, int share, ToIntFunction<NodeInfo> replicas) {
         Predicate<NodeInfo> hasRoom = node -> replicas.applyAsInt(node) < Math.max(1, share);
-        if (list.nodes().stream().anyMatch(hasRoom)) {
+        if (list.anyMatch(hasRoom)) {
             list.filter(cause, hasRoom);
         } else {
             list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node)), node -> cause);

@@ -24,9 +24,11 @@ public record ScoreOrder(
 
     /** Ties go to the least loaded. */
     static ScoreOrder lowest(ToDoubleFunction<CandidateNode> score) {
-        return by(Comparator.comparingDouble(score)
-                .thenComparingDouble(CandidateNode::load)
-                .thenComparing(CandidateNode::name));
+        return by((first, second) -> {
+            int order = Double.compare(score.applyAsDouble(first), score.applyAsDouble(second));
+            order = order == 0 ? Double.compare(first.load(), second.load()) : order;
+            return order == 0 ? first.name().compareTo(second.name()) : order;
+        });
     }
 
     static ScoreOrder lowestPercent(String what, ToDoubleFunction<CandidateNode> share) {

@@ -20,7 +20,6 @@ public final class Strategies {
     public static final Strategy DEFAULT = Strategy.byLoad(
             "least-loaded", context -> ScoreOrder.lowest(CandidateNode::load).describedBy(CandidateNode::describeRoom));
     public static final Strategy ROUND_ROBIN = Strategy.ignoresLoad("round-robin", Strategies::nextByName);
-    static final Strategy PACK = Strategy.byLoad("pack", PackOrder::of);
 
     private static final List<Strategy> FIXED = List.of(
             DEFAULT,
@@ -50,7 +49,7 @@ public final class Strategies {
             Strategy.ignoresLoad(
                     "prefer-last",
                     context -> Comparator.comparing(CandidateNode::name).reversed()),
-            PACK,
+            new Strategy("pack", /* ignoresLoad= */ false, /* marginForSwings= */ false, null, PackOrder::of),
             Strategy.byLoad("multiplex", Strategies::fewestWorkloadPods));
 
     private static final String MONITOR_PREFIX = "monitor:";
@@ -62,7 +61,7 @@ public final class Strategies {
         String name = text.strip().toLowerCase(Locale.ROOT).replace('_', '-').replaceAll("\\s*:\\s*", ":");
         if (name.matches(MONITOR_PREFIX + "[a-z0-9.-]{1,63}")) {
             String monitor = name.substring(MONITOR_PREFIX.length());
-            return Optional.of(new Strategy(name, false, monitor, context -> MonitorOrder.of(monitor, context)));
+            return Optional.of(new Strategy(name, false, true, monitor, context -> MonitorOrder.of(monitor, context)));
         }
         return FIXED.stream().filter(strategy -> strategy.name().equals(name)).findFirst();
     }

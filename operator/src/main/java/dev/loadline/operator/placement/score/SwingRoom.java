@@ -34,8 +34,7 @@ public final class SwingRoom {
             Collection<PodInfo> ofWorkload,
             List<NodeInfo> nodes,
             Function<NodeInfo, NodeForecast> forecasts) {
-        // Under pack, the margin is what its limit leaves free.
-        withMargin = !strategy.equals(Strategies.PACK);
+        withMargin = strategy.marginForSwings();
         this.swingCores = swingCores;
         if (swingCores > 0) {
             for (PodInfo other : ofWorkload) {
