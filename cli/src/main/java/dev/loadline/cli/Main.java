@@ -3,6 +3,7 @@ package dev.loadline.cli;
 import dev.loadline.api.Durations;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.kube.CommandFailure;
+import dev.loadline.cli.kube.Preload;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Terminal;
 import dev.loadline.operator.common.EnumSpelling;
@@ -51,6 +52,7 @@ public final class Main {
     }
 
     public static void main(String[] args) {
+        Preload.start();
         System.exit(run(System.getenv(), Terminal.ofProcess(System.getenv()), args));
     }
 

@@ -83,8 +83,6 @@ public final class Snapshot {
     }
 
     public void putNode(ObjectNode node) {
-        // Most of a node's size, and of no use here.
-        node.withObjectProperty("status").remove("images");
         nodes.putNode(Json.bind(node, Node.class));
     }
 

@@ -22,11 +22,14 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -52,15 +55,14 @@ public final class ApiServer {
     private static final int MAX_ATTEMPTS = 4;
     private static final int MAX_RETRY_AFTER_SECONDS = 5;
     private static final int MAX_ERROR_BYTES = 1 << 16;
-    private static final ApiJsonFactory LEAN = new ApiJsonFactory(/* skipManagedFields= */ true);
 
     private final Kubeconfig kubeconfig;
     private final Map<String, String> env;
     private final @Nullable Duration timeout;
     private final String server;
     private final Proxy proxy;
-    private Credentials credentials;
-    private @Nullable Instant serverTime;
+    private volatile Credentials credentials;
+    private volatile @Nullable Instant serverTime;
 
     /** {@code timeout} is for each request, in place of the defaults. */
     public ApiServer(Kubeconfig kubeconfig, Map<String, String> env, @Nullable Duration timeout) {
@@ -85,7 +87,7 @@ public final class ApiServer {
 
     /** By the API server's clock, as of its last answer. This machine's clock may be wrong. */
     public Instant now() {
-        return serverTime == null ? Instant.now() : serverTime;
+        return Objects.requireNonNullElseGet(serverTime, Instant::now);
     }
 
     /** The plurals that the kind's API group serves. Every user may ask this, whereas a list is refused first. */
@@ -100,18 +102,28 @@ public final class ApiServer {
         return find(query.path(name));
     }
 
-    /** Hands over the objects one at a time, as each page arrives. */
+    /** Hands over the objects one at a time. The API server prepares each page while the one before it is read. */
     public void list(Query query, Consumer<ObjectNode> each) {
-        String next = "";
-        do {
-            try (InputStream body = send(query.page(PAGE_SIZE, next), null);
-                    JsonParser page =
-                            (query.kind().needsWriteTimes() ? Json.MAPPER.getFactory() : LEAN).createParser(body)) {
-                next = readPage(page, each);
+        var json = new ApiJsonFactory(query.kind().unreadFields());
+        var pages = new ArrayDeque<CompletableFuture<InputStream>>();
+        Consumer<String> ask = token -> pages.add(CompletableFuture.supplyAsync(() -> {
+            try {
+                return send(query.page(PAGE_SIZE, token), null);
             } catch (IOException e) {
                 throw failure(e);
             }
-        } while (!next.isEmpty());
+        }));
+        ask.accept("");
+        while (!pages.isEmpty()) {
+            try (InputStream body = pages.remove().join();
+                    JsonParser page = json.createParser(body)) {
+                readPage(page, each, ask);
+            } catch (IOException e) {
+                throw failure(e);
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
+        }
     }
 
     /** The object as admission leaves it. Nothing is stored. */
@@ -138,9 +150,9 @@ public final class ApiServer {
         }
     }
 
-    /** Returns the token for the next page, or nothing after the last. */
-    private static String readPage(JsonParser page, Consumer<ObjectNode> each) throws IOException {
-        String next = "";
+    /** {@code nextPage} gets the token for the next page, if there is one. */
+    private static void readPage(JsonParser page, Consumer<ObjectNode> each, Consumer<String> nextPage)
+            throws IOException {
         page.nextToken();
         while (page.nextToken() == JsonToken.FIELD_NAME) {
             String field = page.currentName();
@@ -149,12 +161,15 @@ public final class ApiServer {
                     each.accept(Json.MAPPER.readTree(page));
                 }
             } else if (field.equals("metadata")) {
-                next = Json.MAPPER.<JsonNode>readTree(page).path("continue").asText("");
+                String token =
+                        Json.MAPPER.<JsonNode>readTree(page).path("continue").asText("");
+                if (!token.isEmpty()) {
+                    nextPage.accept(token);
+                }
             } else {
                 page.skipChildren();
             }
         }
-        return next;
     }
 
     private InputStream send(String path, @Nullable JsonNode toPost) throws IOException {

@@ -17,8 +17,8 @@ import java.util.Optional;
 
 /** API objects as trees, and from trees to Fabric8's types. */
 public final class Json {
-    static final ObjectMapper MAPPER = new ObjectMapper(new ApiJsonFactory(/* skipManagedFields= */ false))
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    static final ObjectMapper MAPPER =
+            new ObjectMapper(new ApiJsonFactory()).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     private Json() {}
 

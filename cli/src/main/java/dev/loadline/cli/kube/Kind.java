@@ -1,5 +1,7 @@
 package dev.loadline.cli.kube;
 
+import static dev.loadline.operator.kube.ApiJsonFactory.MANAGED_FIELDS;
+
 import dev.loadline.api.Keys;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +64,27 @@ public enum Kind {
         return group.isEmpty() ? "/api/" + version : "/apis/" + group + "/" + version;
     }
 
-    /** The plugin asks when these were last written. Of any other kind, managedFields is skipped unread. */
-    boolean needsWriteTimes() {
-        return this == NODE_STATS || this == LEASES;
+    /** The bulky fields that a list skips. Of stats and leases, managedFields says when they were last written. */
+    String[] unreadFields() {
+        return switch (this) {
+            case NODE_STATS, LEASES -> new String[0];
+            case NODES -> new String[] {MANAGED_FIELDS, "images"};
+            case PODS ->
+                new String[] {
+                    MANAGED_FIELDS,
+                    "args",
+                    "command",
+                    "env",
+                    "envFrom",
+                    "lifecycle",
+                    "livenessProbe",
+                    "projected",
+                    "readinessProbe",
+                    "securityContext",
+                    "startupProbe",
+                    "volumeMounts"
+                };
+            default -> new String[] {MANAGED_FIELDS};
+        };
     }
 }

@@ -113,13 +113,17 @@ public record Kubeconfig(String context, String namespace, Cluster cluster, Auth
             String text = new String(bytes, wide ? UTF_16 : UTF_8).replace("\uFEFF", "");
             boolean empty =
                     text.lines().allMatch(line -> line.isBlank() || line.strip().startsWith("#"));
-            return Optional.ofNullable(empty ? null : YAML.unmarshal(text, Config.class))
+            return Optional.ofNullable(empty ? null : fromYaml(text))
                     .map(config -> new Parsed(file.toAbsolutePath().resolveSibling(""), config));
         } catch (IOException e) {
             throw new CommandFailure("cannot read the kubeconfig " + file, e);
         } catch (RuntimeException e) {
             throw new CommandFailure(file + " is not a valid kubeconfig; see kubectl config view", e);
         }
+    }
+
+    static @Nullable Config fromYaml(String text) {
+        return YAML.unmarshal(text, Config.class);
     }
 
     private static Optional<Cluster> cluster(List<Parsed> files, @Nullable String name) {

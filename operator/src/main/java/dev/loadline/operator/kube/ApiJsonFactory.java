@@ -8,6 +8,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,15 +18,18 @@ import org.jspecify.annotations.Nullable;
  * past one fails the whole list that it came in. Here the API server's limit on an object's size is the only one.
  */
 public final class ApiJsonFactory extends JsonFactory {
+    /** Often half of a pod. Views never read it; admission does. */
+    public static final String MANAGED_FIELDS = "managedFields";
+
     /** Far deeper than any field that Loadline reads, and shallow enough for code that recurses. */
     static final int MAX_DEPTH = 64;
 
     private static final long serialVersionUID = 1;
 
-    private final boolean skipManagedFields;
+    private final Set<String> skippedFields;
 
-    /** Views never read {@code managedFields}, which is often half of a pod. Admission does. */
-    public ApiJsonFactory(boolean skipManagedFields) {
+    /** Objects and lists in fields of these names, at any depth, are given as empty. */
+    public ApiJsonFactory(String... skippedFields) {
         super(new JsonFactoryBuilder()
                 // Users choose the keys of labels and annotations, and can choose ones whose hashes collide.
                 .disable(Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -33,7 +39,7 @@ public final class ApiJsonFactory extends JsonFactory {
                         .maxNumberLength(Integer.MAX_VALUE)
                         .maxNestingDepth(Integer.MAX_VALUE)
                         .build()));
-        this.skipManagedFields = skipManagedFields;
+        this.skippedFields = new HashSet<>(List.of(skippedFields));
     }
 
     @Override
@@ -46,7 +52,7 @@ public final class ApiJsonFactory extends JsonFactory {
         return new PruningParser(super.createParser(json));
     }
 
-    /** Gives objects and lists at {@link #MAX_DEPTH} as empty, and {@code managedFields} too if that is skipped. */
+    /** Gives objects and lists at {@link #MAX_DEPTH} as empty, and those of the skipped fields too. */
     private final class PruningParser extends JsonParserDelegate {
         PruningParser(JsonParser parser) {
             super(parser);
@@ -58,9 +64,7 @@ public final class ApiJsonFactory extends JsonFactory {
             boolean prune = current != null
                     && current.isStructStart()
                     && (delegate.getParsingContext().getNestingDepth() >= MAX_DEPTH
-                            || (skipManagedFields
-                                    && current == JsonToken.START_ARRAY
-                                    && "managedFields".equals(delegate.currentName())));
+                            || skippedFields.contains(delegate.currentName()));
             return prune ? delegate.skipChildren().currentToken() : delegate.nextToken();
         }
     }

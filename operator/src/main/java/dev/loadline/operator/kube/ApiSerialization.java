@@ -37,7 +37,7 @@ public class ApiSerialization extends KubernetesSerialization {
 
     @Inject
     public ApiSerialization() {
-        this(new ObjectMapper(new ApiJsonFactory(/* skipManagedFields= */ true)));
+        this(new ObjectMapper(new ApiJsonFactory(ApiJsonFactory.MANAGED_FIELDS)));
     }
 
     private ApiSerialization(ObjectMapper mapper) {

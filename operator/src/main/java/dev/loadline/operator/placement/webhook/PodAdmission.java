@@ -43,7 +43,7 @@ public final class PodAdmission {
     private static final String TERMS_APPLIED =
             "the pod has no controller, and could not be applied again if the node affinity that its manifest sets were added to";
 
-    private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory(/* skipManagedFields= */ false));
+    private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
     private final PlacementEngine engine;
     private final Clock clock;
     private final MeterRegistry meters;
