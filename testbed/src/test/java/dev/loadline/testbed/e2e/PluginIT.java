@@ -436,15 +436,7 @@ class PluginIT {
         String name = pod.getMetadata().getName();
         Wait.patiently(name + " to run")
                 .until(() -> "Running".equals(shop.pod(name).getStatus().getPhase()));
-        bed.client().pods().inNamespace("shop").withName(name).editStatus(stored -> {
-            stored.getStatus()
-                    .getContainerStatuses()
-                    .get(0)
-                    .getState()
-                    .getRunning()
-                    .setStartedAt("2020-01-01T00:00:00Z");
-            return stored;
-        });
+        bed.kubelet().backdate(shop.pod(name));
     }
 
     /** Two plain CRDs stand in for metrics-server. */

@@ -1,6 +1,7 @@
 package dev.loadline.testbed.bench.placement;
 
 import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.bench.Median;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.bench.Table;
 import dev.loadline.testbed.bench.placement.Filling.Outcome;
@@ -10,7 +11,6 @@ import dev.loadline.testbed.sim.Simulation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -87,7 +87,7 @@ final class FillingScenario {
 
         row(variant, "Oracle", oracle);
 
-        double gap = median(hints, Outcome::busiest) - median(oracle, Outcome::busiest);
+        double gap = Median.of(hints, Outcome::busiest) - Median.of(oracle, Outcome::busiest);
         report.atMost(
                 variant.title() + ": busiest node over the oracle's, medians",
                 gap,
@@ -100,8 +100,8 @@ final class FillingScenario {
             report.atLeast("CPU: seeds within 8 points of the oracle", (double) close, SEEDS - 1, "");
             report.atMost(
                     "CPU: deviation across nodes",
-                    median(hints, Outcome::deviation),
-                    median(unaided, Outcome::deviation) / 3,
+                    Median.of(hints, Outcome::deviation),
+                    Median.of(unaided, Outcome::deviation) / 3,
                     "points");
         }
     }
@@ -128,18 +128,14 @@ final class FillingScenario {
         table.add(
                 variant.title(),
                 way,
-                "%.1f%%".formatted(median(outcomes, Outcome::busiest)),
+                "%.1f%%".formatted(Median.of(outcomes, Outcome::busiest)),
                 outcomes.stream()
                         .map(outcome -> "%.0f".formatted(outcome.busiest()))
                         .collect(Collectors.joining(", ")),
-                "%.1f".formatted(median(outcomes, Outcome::deviation)));
+                "%.1f".formatted(Median.of(outcomes, Outcome::deviation)));
     }
 
     private String compressed(int seconds) {
         return Math.round(seconds * 1000 / speed) + "ms";
-    }
-
-    private static double median(List<Outcome> outcomes, ToDoubleFunction<Outcome> figure) {
-        return outcomes.stream().mapToDouble(figure).sorted().toArray()[outcomes.size() / 2];
     }
 }

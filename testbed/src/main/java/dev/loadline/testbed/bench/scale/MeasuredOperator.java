@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.scale;
 
+import dev.loadline.testbed.bench.Median;
 import dev.loadline.testbed.browser.ClusterPage;
 import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.Checkout;
@@ -70,7 +71,7 @@ final class MeasuredOperator {
     }
 
     double medianMillicores() {
-        return median(millicores.stream().mapToDouble(Double::doubleValue));
+        return Median.of(millicores.stream().mapToDouble(Double::doubleValue));
     }
 
     double peakResidentMib() {
@@ -129,11 +130,6 @@ final class MeasuredOperator {
     }
 
     private static double medianOfRepeats(DoubleSupplier measure) {
-        return median(DoubleStream.generate(measure).limit(REPEATS));
-    }
-
-    static double median(DoubleStream values) {
-        double[] sorted = values.sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return Median.of(DoubleStream.generate(measure).limit(REPEATS));
     }
 }

@@ -3,6 +3,7 @@ package dev.loadline.testbed.bench.scale;
 import dev.loadline.api.Keys;
 import dev.loadline.api.Quantities;
 import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.bench.Median;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.MergePatch;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.function.IntConsumer;
-import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -101,8 +101,8 @@ public final class PluginBench implements Callable<Integer> {
                         .filter(line -> line.matches("node-.*[0-9]%.*"))
                         .count(),
                 100);
-        report.atMost("top nodes, median of " + TOP_RUNS, median(plugin, Run::seconds), TOP_SECONDS, "s");
-        report.note("kubectl get nrs, median of " + TOP_RUNS, median(plain, Run::seconds), "s");
+        report.atMost("top nodes, median of " + TOP_RUNS, Median.of(plugin, Run::seconds), TOP_SECONDS, "s");
+        report.note("kubectl get nrs, median of " + TOP_RUNS, Median.of(plain, Run::seconds), "s");
     }
 
     /** Gives the medians. */
@@ -111,8 +111,8 @@ public final class PluginBench implements Callable<Integer> {
                 .limit(REPORT_RUNS)
                 .toList();
         var medians = new Run(
-                median(runs, Run::seconds),
-                median(runs, Run::peakMib),
+                Median.of(runs, Run::seconds),
+                Median.of(runs, Run::peakMib),
                 runs.get(0).output());
         report.note(
                 "report, median of " + REPORT_RUNS,
@@ -236,9 +236,5 @@ public final class PluginBench implements Callable<Integer> {
         } catch (RuntimeException ended) {
             return 0;
         }
-    }
-
-    private static double median(List<Run> runs, ToDoubleFunction<Run> figure) {
-        return MeasuredOperator.median(runs.stream().mapToDouble(figure));
     }
 }

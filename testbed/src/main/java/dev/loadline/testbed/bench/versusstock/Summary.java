@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.versusstock;
 
+import dev.loadline.testbed.bench.Median;
 import dev.loadline.testbed.bench.Report;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -38,14 +39,18 @@ record Summary(List<CaseResult> results) {
         double pods = sum(run -> run.hinted().drawn().pods());
         report.atLeast(
                 "Pods that get terms", 100 * sum(run -> (double) run.hinted().podsWithTerms()) / pods, 80, "%");
-        report.atLeast("The busiest node is cooler by, median", median(Comparison::gainPoints), 10, "points");
+        report.atLeast(
+                "The busiest node is cooler by, median",
+                Median.of(results, result -> result.first().gainPoints()),
+                10,
+                "points");
         report.note(
                 "The busiest node without hints, median",
-                median(run -> run.stock().busiestPercent()),
+                Median.of(results, result -> result.first().stock().busiestPercent()),
                 "%");
         report.note(
                 "The busiest node with hints, median",
-                median(run -> run.hinted().busiestPercent()),
+                Median.of(results, result -> result.first().hinted().busiestPercent()),
                 "%");
         report.note("Pods, each way", pods, "");
         report.note(
@@ -56,14 +61,5 @@ record Summary(List<CaseResult> results) {
 
     private double sum(ToDoubleFunction<Comparison> figure) {
         return results.stream().map(CaseResult::first).mapToDouble(figure).sum();
-    }
-
-    private double median(ToDoubleFunction<Comparison> figure) {
-        double[] sorted = results.stream()
-                .map(CaseResult::first)
-                .mapToDouble(figure)
-                .sorted()
-                .toArray();
-        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 }
