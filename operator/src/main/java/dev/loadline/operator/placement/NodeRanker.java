@@ -24,6 +24,7 @@ import dev.loadline.operator.placement.score.ReplicaSpread;
 import dev.loadline.operator.placement.score.ScarceResources;
 import dev.loadline.operator.placement.score.ScoreOrder;
 import dev.loadline.operator.placement.score.ScoringContext;
+import dev.loadline.operator.placement.score.Shortlist;
 import dev.loadline.operator.placement.score.Strategies;
 import dev.loadline.operator.placement.score.Strategy;
 import dev.loadline.operator.placement.score.SwingRoom;
@@ -103,6 +104,7 @@ final class NodeRanker {
      * nothing that changes, so it needs no lock.
      */
     Supplier<Ranking> rank(String lastRoundRobinNode, long seed, CpuAndMemory measured) {
+        all.forEach(this::forecast);
         Optional<String> unjudgeable = keepUsable();
         if (unjudgeable.isPresent()) {
             return none(Ranking.Outcome.CANNOT_JUDGE, "Loadline cannot judge " + unjudgeable.get());
@@ -120,17 +122,15 @@ final class NodeRanker {
         List<String> rejecting = leaveOutRejecting();
         ExpectedUsage expected = forecaster.expect(pod, now);
         Set<PodInfo> ofWorkload = cache.ofWorkload(WorkloadId.orNamespace(pod));
-        var room =
-                new SwingRoom(strategy, pod, forecaster.swingCores(pod, now), ofWorkload, list.nodes(), this::forecast);
+        var room = new SwingRoom(strategy, pod, forecaster.swingCores(pod, now), ofWorkload, list.nodes());
         keepPreferred(node -> candidate(node, expected, measured, room).wouldBeOverloaded());
         if (list.nodes().isEmpty()) {
             return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
         }
 
-        var candidates = new ArrayList<CandidateNode>(list.nodes().size());
-        for (NodeInfo node : list.nodes()) {
-            candidates.add(candidate(node, expected, measured, room));
-        }
+        int suitable = list.nodes().size();
+        List<CandidateNode> candidates =
+                Shortlist.of(strategy, list.nodes(), length, node -> candidate(node, expected, measured, room));
         ScoreOrder order = strategy.order().apply(new ScoringContext(candidates, ofWorkload, lastRoundRobinNode, seed));
         var ruledOut = list.ruledOut();
         return () -> {
@@ -139,7 +139,7 @@ final class NodeRanker {
                     Ranking.Outcome.RANKED,
                     strategy.name(),
                     best.stream().map(candidate -> ranked(candidate, order)).toList(),
-                    RankingExplanation.of(best.get(0), order.figure().apply(best.get(0)), expected, candidates.size())
+                    RankingExplanation.of(best.get(0), order.figure().apply(best.get(0)), expected, suitable)
                             + RankingExplanation.leftOut(rejecting),
                     ruledOut.get(),
                     warnings);
@@ -233,7 +233,7 @@ final class NodeRanker {
                 : expected.uncertainty()
                         .atMost(upcoming)
                         .plus(forecast.uncertaintyByWorkload().getOrDefault(workload, CpuAndMemory.NONE));
-        return CandidateNode.of(node, forecast, pod.namespace(), upcoming, uncertainty, room.coresOn(node, forecast));
+        return CandidateNode.of(node, forecast, pod.namespace(), upcoming, uncertainty, room.coresOn(node));
     }
 
     private NodeForecast forecast(NodeInfo node) {

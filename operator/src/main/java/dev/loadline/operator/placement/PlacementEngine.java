@@ -20,6 +20,7 @@ import dev.loadline.operator.usage.WorkloadUsageHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -215,6 +216,11 @@ public final class PlacementEngine {
                 .flatMap(pod -> assumedPods.podInfo(pod.uid()).filter(PodInfo::bound).stream())
                 .map(PodInfo::pod)
                 .toList();
+        // Put back afterwards, or the next admission would work them all out again.
+        var forecasts = new HashMap<NodeInfo, NodeForecast>();
+        Stream.concat(leaving.stream().map(PodView::nodeName), planned.stream().map(Replacement.Planned::to))
+                .flatMap(name -> cache.node(name).stream())
+                .forEach(node -> forecasts.put(node, node.forecast(forecaster, now)));
         try {
             leaving.forEach(pod -> assumedPods.podChanged(pod.asEvicted(), now));
             planned.forEach(move -> assumedPods.assume(keyOf(move), move.pod().replacement(now), move.to(), now));
@@ -222,6 +228,7 @@ public final class PlacementEngine {
         } finally {
             planned.forEach(move -> assumedPods.forget(keyOf(move)));
             leaving.forEach(pod -> assumedPods.podChanged(pod, now));
+            forecasts.forEach(NodeInfo::keep);
         }
     }
 
@@ -230,7 +237,7 @@ public final class PlacementEngine {
     }
 
     private Replacement.Destination destination(PodView replacement, Ranking.Ranked best, Instant now) {
-        NodeInfo node = cache.node(best.name());
+        NodeInfo node = cache.node(best.name()).orElseThrow();
         NodeForecast forecast = node.forecast(forecaster, now);
         return new Replacement.Destination(
                 node.node(),

@@ -53,12 +53,31 @@ public record NodeForecast(
     public CpuAndMemory unrequestedFor(PodView pod) {
         CpuAndMemory free =
                 requestedSoon.isEmpty() ? unrequested : unrequested.minus(requestedSoon.seenFrom(pod.namespace()));
-        for (int i = 0; i < nominated.size(); i++) {
-            PodView other = nominated.get(i);
+        for (PodView other : nominated) {
             free = other.priority() >= pod.priority()
                     ? free.minus(other.resources().requests())
                     : free;
         }
         return free;
+    }
+
+    /** At most {@link #unrequestedFor} any pod. */
+    CpuAndMemory unrequestedForAnyPod() {
+        return requestedSoon.isEmpty() && nominated.isEmpty() ? unrequested : CpuAndMemory.NONE;
+    }
+
+    /**
+     * CPU and memory as one figure, with so much more in use. It is like the larger of the two shares, but still moved by
+     * the other when many nodes share a level of the first.
+     */
+    public double loadWith(double moreCores, double moreBytes) {
+        double cpu = share(measured.cores() + moreCores, size.cores());
+        double memory = share(measured.bytes() + moreBytes, size.bytes());
+        return Math.sqrt(Math.sqrt(cpu * cpu * cpu * cpu + memory * memory * memory * memory));
+    }
+
+    /** A node that reports no size counts as full. */
+    public static double share(double used, double size) {
+        return size > 0 ? used / size : 1;
     }
 }

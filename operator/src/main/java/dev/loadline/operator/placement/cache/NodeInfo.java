@@ -38,6 +38,15 @@ public final class NodeInfo {
     private @Nullable Map<String, String> lastNodeSelector;
     private boolean lastSelected;
 
+    // The same, from the latest forecast.
+    private Instant forecastValidUntil = Instant.MIN;
+    private int freeSlots;
+    private int stayingPods;
+    private double squaredSwings;
+    private double spareCores;
+    private double spareBytes;
+    private double measuredLoad;
+
     NodeInfo(String name) {
         this.name = name;
     }
@@ -154,10 +163,48 @@ public final class NodeInfo {
 
     /** Kept between calls, so that ranking a node does not cost a pass over its pods. */
     public NodeForecast forecast(Forecaster forecaster, Instant now) {
-        if (forecast == null || !now.isBefore(forecast.validUntil())) {
-            forecast = forecaster.forecastOf(this, now);
-        }
-        return forecast;
+        return forecast != null && now.isBefore(forecastValidUntil) ? forecast : keep(forecaster.forecastOf(this, now));
+    }
+
+    /** Takes the forecast as current. */
+    public NodeForecast keep(NodeForecast next) {
+        forecast = next;
+        forecastValidUntil = next.validUntil();
+        freeSlots = next.freeSlots();
+        stayingPods = next.stayingPods();
+        squaredSwings = next.squaredSwings();
+        CpuAndMemory spare = next.unrequestedForAnyPod();
+        spareCores = spare.cores();
+        spareBytes = spare.bytes();
+        measuredLoad = next.loadWith(0, 0);
+        return next;
+    }
+
+    /** As of the last call of {@link #forecast}, like the five below. */
+    public int freeSlots() {
+        return freeSlots;
+    }
+
+    public int stayingPods() {
+        return stayingPods;
+    }
+
+    public double squaredSwings() {
+        return squaredSwings;
+    }
+
+    /** What any pod may request here. A given pod may have more. */
+    public double spareCores() {
+        return spareCores;
+    }
+
+    public double spareBytes() {
+        return spareBytes;
+    }
+
+    /** No pod makes the node's load lower than this. */
+    public double measuredLoad() {
+        return measuredLoad;
     }
 
     public void invalidate() {

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -51,9 +50,9 @@ public final class SchedulerCache {
                 .map(nodeInfo -> nodeInfo.snapshot().sampleSeenAt());
     }
 
-    /** One of {@link #nodes}. */
-    public NodeInfo node(String name) {
-        return Objects.requireNonNull(nodeInfos.get(name), name);
+    /** If it is one of {@link #nodes}. */
+    public Optional<NodeInfo> node(@Nullable String name) {
+        return Optional.ofNullable(nodeInfos.get(name)).filter(NodeInfo::known);
     }
 
     private NodeInfo nodeInfo(String nodeName) {

@@ -18,6 +18,7 @@ public final class NodeFit {
 
     private NodeFit() {}
 
+    /** Every node's forecast must be current. */
     public static void filter(FeasibleNodes list, PodView pod, Function<NodeInfo, NodeForecast> forecast) {
         PodConstraints constraints = pod.constraints();
         list.filter("not Ready, cordoned or ignored", NodeInfo::schedulable, node -> whyClosed(node.node()));
@@ -28,7 +29,7 @@ public final class NodeFit {
                 node -> "has the taint %s, which the pod does not tolerate"
                         .formatted(Objects.requireNonNull(constraints.untoleratedTaint(node.node()))
                                 .key()));
-        list.filter("full of pods", node -> forecast.apply(node).freeSlots() > 0);
+        list.filter("full of pods", node -> node.freeSlots() > 0);
         requireRoom(list, pod, forecast);
         for (HostPort port : pod.resources().hostPorts()) {
             list.filter("using host port " + port.port(), node -> !node.uses(port));
@@ -48,7 +49,9 @@ public final class NodeFit {
         if (wanted.cores() > 0) {
             list.filter(
                     "short of CPU",
-                    node -> wanted.cores() <= free.apply(forecast.apply(node)).cores() + SLACK_CORES,
+                    node -> wanted.cores() <= node.spareCores()
+                            || wanted.cores()
+                                    <= free.apply(forecast.apply(node)).cores() + SLACK_CORES,
                     node -> "has %s of CPU unrequested, and the pod requests %s"
                             .formatted(
                                     Quantities.cores(free.apply(node.forecast()).cores()),
@@ -57,7 +60,9 @@ public final class NodeFit {
         if (wanted.bytes() > 0) {
             list.filter(
                     "short of memory",
-                    node -> wanted.bytes() <= free.apply(forecast.apply(node)).bytes(),
+                    node -> wanted.bytes() <= node.spareBytes()
+                            || wanted.bytes()
+                                    <= free.apply(forecast.apply(node)).bytes(),
                     node -> "has %s of memory unrequested, and the pod requests %s"
                             .formatted(
                                     Quantities.bytes(free.apply(node.forecast()).bytes()),

@@ -1,5 +1,7 @@
 package dev.loadline.operator.placement.score;
 
+import static dev.loadline.operator.placement.cache.NodeForecast.share;
+
 import dev.loadline.api.Quantities;
 import dev.loadline.operator.cluster.stats.Sample;
 import dev.loadline.operator.common.CpuAndMemory;
@@ -36,11 +38,8 @@ public record CandidateNode(
             double roomCores) {
         CpuAndMemory size = forecast.size();
         CpuAndMemory added = forecast.upcoming(namespace).plus(expected.atMost(size));
-        CpuAndMemory measured = forecast.measured();
-        double cpu = share(measured.cores() + added.cores() + uncertainty.cores() + roomCores, size.cores());
-        double memory = share(measured.bytes() + added.bytes() + uncertainty.bytes(), size.bytes());
-        // Like the larger of the two, but still moved by the other when many nodes share a level of the first.
-        double load = Math.sqrt(Math.sqrt(cpu * cpu * cpu * cpu + memory * memory * memory * memory));
+        double load =
+                forecast.loadWith(added.cores() + uncertainty.cores() + roomCores, added.bytes() + uncertainty.bytes());
         return new CandidateNode(
                 nodeInfo, nodeInfo.snapshot(), forecast, added, forecast.discounted(namespace), roomCores, load);
     }
@@ -95,10 +94,5 @@ public record CandidateNode(
     <T> @Nullable T figure(Function<Sample, @Nullable T> figure) {
         Sample sample = snapshot.lastSample();
         return sample == null ? null : figure.apply(sample);
-    }
-
-    /** A node that reports no size counts as full. */
-    static double share(double used, double size) {
-        return size > 0 ? used / size : 1;
     }
 }

@@ -58,8 +58,8 @@ final class PackOrder {
         CpuAndMemory size = node.forecast().size();
         CpuAndMemory use = node.forecast().measured().plus(node.added()).plus(node.discounted());
         return Math.max(
-                CandidateNode.share(use.cores() + node.roomCores(), size.cores()),
-                CandidateNode.share(use.bytes(), size.bytes()));
+                NodeForecast.share(use.cores() + node.roomCores(), size.cores()),
+                NodeForecast.share(use.bytes(), size.bytes()));
     }
 
     private static String describe(CandidateNode node) {

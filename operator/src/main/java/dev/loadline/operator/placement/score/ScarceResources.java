@@ -2,6 +2,7 @@ package dev.loadline.operator.placement.score;
 
 import dev.loadline.operator.cluster.pod.PodView;
 import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.operator.placement.cache.NodeForecast;
 import dev.loadline.operator.placement.cache.NodeInfo;
 import dev.loadline.operator.placement.cache.SchedulerCache;
 import dev.loadline.operator.placement.filter.FeasibleNodes;
@@ -50,8 +51,8 @@ public final class ScarceResources {
     private double requestedShare(NodeInfo node) {
         CpuAndMemory requested = node.scoredRequests().plus(requests);
         CpuAndMemory allocatable = node.node().allocatable();
-        return (CandidateNode.share(requested.cores(), allocatable.cores())
-                        + CandidateNode.share(requested.bytes(), allocatable.bytes()))
+        return (NodeForecast.share(requested.cores(), allocatable.cores())
+                        + NodeForecast.share(requested.bytes(), allocatable.bytes()))
                 / 2;
     }
 }

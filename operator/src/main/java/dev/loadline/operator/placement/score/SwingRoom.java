@@ -1,14 +1,12 @@
 package dev.loadline.operator.placement.score;
 
 import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.placement.cache.NodeForecast;
 import dev.loadline.operator.placement.cache.NodeInfo;
 import dev.loadline.operator.placement.cache.PodInfo;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** How many cores a node should have free, with one more pod on it, for when its pods burst. Steady pods need none. */
 public final class SwingRoom {
@@ -25,15 +23,10 @@ public final class SwingRoom {
      *
      * @param swingCores the pod's own
      * @param ofWorkload the pods of its workload, on any node
-     * @param nodes those that it can run on
+     * @param nodes those that it can run on, with current forecasts
      */
     public SwingRoom(
-            Strategy strategy,
-            PodView pod,
-            double swingCores,
-            Collection<PodInfo> ofWorkload,
-            List<NodeInfo> nodes,
-            Function<NodeInfo, NodeForecast> forecasts) {
+            Strategy strategy, PodView pod, double swingCores, Collection<PodInfo> ofWorkload, List<NodeInfo> nodes) {
         withMargin = strategy.marginForSwings();
         this.swingCores = swingCores;
         if (swingCores > 0) {
@@ -47,9 +40,8 @@ public final class SwingRoom {
         double squaredSwings = 0;
         int pods = 0;
         for (NodeInfo node : nodes) {
-            NodeForecast forecast = forecasts.apply(node);
-            squaredSwings += forecast.squaredSwings();
-            pods += forecast.stayingPods();
+            squaredSwings += node.squaredSwings();
+            pods += node.stayingPods();
         }
         // Much overload comes from a workload's first burst. So where some pods swing, any pod may do as the average
         // one.
@@ -57,12 +49,12 @@ public final class SwingRoom {
     }
 
     /** Unrelated workloads seldom peak together, so their swings add as squares. Replicas do, so theirs add up first. */
-    public double coresOn(NodeInfo node, NodeForecast forecast) {
+    public double coresOn(NodeInfo node) {
         // With n replicas there already, their square grows from (n * swing)^2 to ((n + 1) * swing)^2.
         double added = (2 * replicas.getOrDefault(node, 0) + 1) * swingCores * swingCores;
-        double squared = forecast.squaredSwings() + added;
+        double squared = node.squaredSwings() + added;
         return withMargin
-                ? ROOM_PER_SWING * Math.sqrt(squared + forecast.stayingPods() * squaredDoubt)
+                ? ROOM_PER_SWING * Math.sqrt(squared + node.stayingPods() * squaredDoubt)
                 : Math.sqrt(squared);
     }
 }
