@@ -164,6 +164,8 @@
             <parameters>true</parameters>
             <compilerArgs>
               <arg>-Xlint:all,-processing,-serial,-classfile,-try,-path</arg>
+              <!-- Otherwise each shape of concatenation makes classes at run time, which cost memory and slow the start. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

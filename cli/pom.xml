@@ -67,15 +67,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise each shape of concatenation makes classes at run time, which slows the start. -->
-          <compilerArgs combine.children="append">
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <executions>
           <execution>

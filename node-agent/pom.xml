@@ -64,15 +64,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise each shape of concatenation makes classes at run time, which stay in memory. -->
-          <compilerArgs combine.children="append">
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <!-- The runnable jar is a file of its own, so that the artifact stays an ordinary dependency. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

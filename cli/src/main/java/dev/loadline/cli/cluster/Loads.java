@@ -19,6 +19,7 @@ import java.util.Optional;
 /** The load of the nodes: from Loadline's agents or else from {@code metrics.k8s.io}, over one reading or many. */
 public final class Loads {
     private static final List<String> USE = List.of("cpu", "memory");
+    private static final List<String> LISTS = List.of("pods", "workloads");
 
     private final Reads reads;
     private final MetricsApi metrics;
@@ -51,7 +52,7 @@ public final class Loads {
     /**
      * Takes one more reading, and gives the snapshot's nodes the means of all so far.
      *
-     * @param withPods whether the use of pods is wanted, which agents report anyway
+     * @param withPods whether the use of pods and workloads is wanted
      */
     public Source readInto(Snapshot snapshot, boolean withPods) {
         Source source = read(snapshot, withPods);
@@ -60,7 +61,7 @@ public final class Loads {
     }
 
     private Source read(Snapshot snapshot, boolean withPods) {
-        Optional<String> noAgents = readAgents(snapshot);
+        Optional<String> noAgents = readAgents(snapshot, withPods);
         if (noAgents.isEmpty()) {
             return Source.AGENTS;
         }
@@ -100,11 +101,12 @@ public final class Loads {
     }
 
     /** Returns why there are no figures from agents. */
-    private Optional<String> readAgents(Snapshot snapshot) {
+    private Optional<String> readAgents(Snapshot snapshot, boolean withPods) {
         if (!reads.serves(Kind.NODE_STATS)) {
             return Optional.of("Loadline is not installed");
         }
-        return reads.attempt(Kind.NODE_STATS.all(), stats -> put(averaged(stats), snapshot))
+        return reads.attempt(
+                        Kind.NODE_STATS.all(), stats -> put(averaged(withPods ? stats : withoutPods(stats)), snapshot))
                 .or(() -> snapshot.nodeCache().nodes().stream().anyMatch(NodeState::fresh)
                         ? Optional.empty()
                         : Optional.of("no agent has sent fresh stats"));
@@ -122,13 +124,20 @@ public final class Loads {
         }
     }
 
+    private static ObjectNode withoutPods(ObjectNode stats) {
+        if (stats.get("status") instanceof ObjectNode status) {
+            status.remove(LISTS);
+        }
+        return stats;
+    }
+
     private ObjectNode averaged(ObjectNode stats) {
         String node = Json.name(stats);
         JsonNode status = stats.path("status");
         average(status.path("cpu"), node + " cpu", List.of("percent", "used"));
         average(status.path("memory"), node + " memory", List.of("percent", "available"));
         average(status.path("podUsage"), node + " pods", USE);
-        for (String list : List.of("pods", "workloads")) {
+        for (String list : LISTS) {
             for (JsonNode entry : status.path(list)) {
                 average(
                         entry,

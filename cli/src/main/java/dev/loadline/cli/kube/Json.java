@@ -1,13 +1,15 @@
 package dev.loadline.cli.kube;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.operator.kube.ApiJsonFactory;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.NodeSpec;
+import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -20,7 +22,27 @@ public final class Json {
     static final ObjectMapper MAPPER =
             new ObjectMapper(new ApiJsonFactory()).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
+    // Jackson studies the class of every field that it may meet, which takes longer than reading a hundred nodes.
+    static {
+        ignore(ObjectMeta.class, "managedFields");
+        ignore(NodeSpec.class, "configSource");
+        ignore(
+                NodeStatus.class,
+                "addresses",
+                "config",
+                "daemonEndpoints",
+                "features",
+                "images",
+                "nodeInfo",
+                "runtimeHandlers",
+                "volumesAttached");
+    }
+
     private Json() {}
+
+    private static void ignore(Class<?> type, String... fields) {
+        MAPPER.configOverride(type).setIgnorals(JsonIgnoreProperties.Value.forIgnoredProperties(fields));
+    }
 
     /** Throws {@link IllegalArgumentException} if the tree does not fit the type. */
     public static <T> T bind(JsonNode tree, Class<T> type) {
@@ -46,9 +68,7 @@ public final class Json {
     /** As the operator's informers give Loadline's own resources. */
     public static GenericKubernetesResource untyped(JsonNode object) {
         var resource = new GenericKubernetesResource();
-        ObjectNode metadata = JsonNodeFactory.instance.objectNode();
-        object.path("metadata").properties().forEach(field -> metadata.set(field.getKey(), field.getValue()));
-        resource.setMetadata(bind(metadata.without("managedFields"), ObjectMeta.class));
+        resource.setMetadata(bind(object.path("metadata"), ObjectMeta.class));
         for (String part : List.of("spec", "status")) {
             if (object.hasNonNull(part)) {
                 resource.setAdditionalProperty(part, bind(object.get(part), Object.class));
