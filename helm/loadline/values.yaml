@@ -148,6 +148,7 @@ operator:
   # - TrimNativeHeapInterval: freed native memory goes back to the kernel.
   # - UseSerialGC needs the least memory. A full collection pauses the webhook, for longer as the cluster grows.
   # - MaxRAMPercentage, Xms, the ratios: the heap starts small, follows what is live, and can reach 70% of the limit.
+  # - MaxTenuringThreshold: what outlives one collection is mostly a cached view, and copying it again lengthens pauses.
   # - MetaspaceSize: loading classes causes no full collection.
   # - SoftRefLRUPolicy, inflationThreshold: caches from start-up are dropped, and reflection generates no classes.
   # - Tier3, the inlining limits: less is compiled, in smaller pieces. Unbounded, the optimising compiler takes 50 MiB.
@@ -155,7 +156,7 @@ operator:
     -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData
     -XX:ActiveProcessorCount=2 -Xss512k -XX:TrimNativeHeapInterval=5000
     -XX:+UseSerialGC -XX:MaxRAMPercentage=70 -Xms48m -XX:NewRatio=3 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40
-    -XX:MetaspaceSize=128m -XX:SoftRefLRUPolicyMSPerMB=10 -Dsun.reflect.inflationThreshold=1000000
+    -XX:MaxTenuringThreshold=1 -XX:MetaspaceSize=128m -XX:SoftRefLRUPolicyMSPerMB=10 -Dsun.reflect.inflationThreshold=1000000
     -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=5000
     -XX:C1MaxInlineSize=16 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600
   # For an API server that cannot reach pods. Ports left at their defaults then move to 9742, 9743 and 9744.
