@@ -104,7 +104,7 @@ final class NodeRanker {
      * nothing that changes, so it needs no lock.
      */
     Supplier<Ranking> rank(String lastRoundRobinNode, long seed, CpuAndMemory measured) {
-        all.forEach(this::forecast);
+        cache.refreshForecasts(forecaster, now);
         Optional<String> unjudgeable = keepUsable();
         if (unjudgeable.isPresent()) {
             return none(Ranking.Outcome.CANNOT_JUDGE, "Loadline cannot judge " + unjudgeable.get());

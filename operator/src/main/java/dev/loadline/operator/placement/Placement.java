@@ -71,8 +71,10 @@ public final class Placement {
             usage.podChanged(before, after);
             if (after != null) {
                 engine.podChanged(after, clock.instant());
+                engine.refreshForecast(after.nodeName(), clock.instant());
             } else if (before != null) {
                 engine.podRemoved(before);
+                engine.refreshForecast(before.nodeName(), clock.instant());
             }
         });
         cluster.listen((before, after) -> {

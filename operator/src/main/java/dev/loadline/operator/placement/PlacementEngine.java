@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The placement engine: told of nodes and pods, it ranks nodes for a pod and counts the pods that it has sent. One lock
@@ -111,6 +112,16 @@ public final class PlacementEngine {
 
     public synchronized void podRemoved(PodView pod) {
         assumedPods.podRemoved(pod);
+    }
+
+    /** Call once a pod has come to the node or left it, or the next admission catches up on every such node. */
+    public synchronized void refreshForecast(@Nullable String nodeName, Instant now) {
+        cache.node(nodeName).ifPresent(node -> node.forecast(forecaster, now));
+    }
+
+    /** One pod each of at most so many workloads. */
+    public synchronized List<PodView> somePods(int workloads) {
+        return cache.somePods(workloads);
     }
 
     /** Lets round-robin carry on from a pod that another replica hinted. */

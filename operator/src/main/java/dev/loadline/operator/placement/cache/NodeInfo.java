@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One node and the pods that count on it, with running totals. A pod can be seen before its node. */
@@ -21,6 +23,7 @@ public final class NodeInfo {
     private static final String HOST = "kubernetes.io/hostname";
 
     private final String name;
+    private final Set<NodeInfo> unsettled;
     private final List<PodInfo> pods = new ArrayList<>();
     private final List<HostPort> hostPorts = new ArrayList<>();
     private final Map<String, Long> otherRequested = new HashMap<>();
@@ -39,7 +42,6 @@ public final class NodeInfo {
     private boolean lastSelected;
 
     // The same, from the latest forecast.
-    private Instant forecastValidUntil = Instant.MIN;
     private int freeSlots;
     private int stayingPods;
     private double squaredSwings;
@@ -47,8 +49,10 @@ public final class NodeInfo {
     private double spareBytes;
     private double measuredLoad;
 
-    NodeInfo(String name) {
+    /** It keeps itself in {@code unsettled} while it is known and its forecast is missing or will lapse. */
+    NodeInfo(String name, Set<NodeInfo> unsettled) {
         this.name = name;
+        this.unsettled = unsettled;
     }
 
     public String name() {
@@ -98,12 +102,12 @@ public final class NodeInfo {
         return overloaded;
     }
 
-    /** Null if the node lacks the label, or is not known. */
-    public @Nullable String domain(String topologyKey) {
+    /** Gives null if the node lacks the label, or is not known. */
+    public static Function<NodeInfo, @Nullable String> domainReader(String topologyKey) {
         return switch (topologyKey) {
-            case ZONE -> zone;
-            case HOST -> host;
-            default -> label(topologyKey);
+            case ZONE -> node -> node.zone;
+            case HOST -> node -> node.host;
+            default -> node -> node.label(topologyKey);
         };
     }
 
@@ -163,13 +167,15 @@ public final class NodeInfo {
 
     /** Kept between calls, so that ranking a node does not cost a pass over its pods. */
     public NodeForecast forecast(Forecaster forecaster, Instant now) {
-        return forecast != null && now.isBefore(forecastValidUntil) ? forecast : keep(forecaster.forecastOf(this, now));
+        return forecast != null && now.isBefore(forecast.validUntil())
+                ? forecast
+                : keep(forecaster.forecastOf(this, now));
     }
 
     /** Takes the forecast as current. */
     public NodeForecast keep(NodeForecast next) {
         forecast = next;
-        forecastValidUntil = next.validUntil();
+        setUnsettled(!next.validUntil().equals(Instant.MAX));
         freeSlots = next.freeSlots();
         stayingPods = next.stayingPods();
         squaredSwings = next.squaredSwings();
@@ -209,5 +215,14 @@ public final class NodeInfo {
 
     public void invalidate() {
         forecast = null;
+        setUnsettled(known());
+    }
+
+    private void setUnsettled(boolean is) {
+        if (is) {
+            unsettled.add(this);
+        } else {
+            unsettled.remove(this);
+        }
     }
 }

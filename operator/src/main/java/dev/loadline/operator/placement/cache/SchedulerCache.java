@@ -8,6 +8,7 @@ import dev.loadline.operator.usage.WorkloadId;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ public final class SchedulerCache {
     private static final String ANY_NAMESPACE = "*";
 
     private final Map<String, NodeInfo> nodeInfos = new LinkedHashMap<>();
+    private final Set<NodeInfo> unsettled = new LinkedHashSet<>();
     private final Map<String, LabelIndex> byNamespace = new HashMap<>();
     private final Map<WorkloadId, Set<PodInfo>> byWorkload = new HashMap<>();
 
@@ -56,7 +58,7 @@ public final class SchedulerCache {
     }
 
     private NodeInfo nodeInfo(String nodeName) {
-        return nodeInfos.computeIfAbsent(nodeName, NodeInfo::new);
+        return nodeInfos.computeIfAbsent(nodeName, name -> new NodeInfo(name, unsettled));
     }
 
     public void removeNode(String name) {
@@ -89,6 +91,18 @@ public final class SchedulerCache {
             known = nodeInfos.values().stream().filter(NodeInfo::known).toList();
         }
         return known;
+    }
+
+    /** Makes the forecast of every node current, and visits only those that may not be. */
+    public void refreshForecasts(Forecaster forecaster, Instant now) {
+        List.copyOf(unsettled).forEach(nodeInfo -> nodeInfo.forecast(forecaster, now));
+    }
+
+    public List<PodView> somePods(int workloads) {
+        return byWorkload.values().stream()
+                .limit(workloads)
+                .map(podInfos -> podInfos.iterator().next().pod())
+                .toList();
     }
 
     PodInfo addPod(PodView pod, String nodeName, boolean bound, Instant since) {

@@ -23,6 +23,8 @@ public final class FeasibleNodes {
     private final List<Rule> waiting = new ArrayList<>();
     private final @Nullable Function<NodeInfo, NodeForecast> forecast;
     private List<NodeInfo> nodes;
+    private Predicate<NodeInfo> shortcut = node -> false;
+    private int rulesInShortcut;
 
     /** All that a reason may read of a node. It does not change, so the reason can be worded outside the lock. */
     public record Rejected(NodeView node, NodeForecast forecast) {}
@@ -56,8 +58,7 @@ public final class FeasibleNodes {
                     causes.merge(waiting.get(i).cause(), failures[i], Integer::sum);
                 }
             }
-            nodes = kept;
-            waiting.clear();
+            narrowTo(kept);
         }
         return nodes;
     }
@@ -81,6 +82,12 @@ public final class FeasibleNodes {
         waiting.add(new Rule(cause, rule, detail));
     }
 
+    /** Says that a node which meets the condition passes every rule so far, so those need not be asked one by one. */
+    void shortcut(Predicate<NodeInfo> condition) {
+        shortcut = condition;
+        rulesInShortcut = waiting.size();
+    }
+
     /** As the scheduler does in a large cluster: keeps the first so many that pass, from a node that the seed picks. */
     public void keepSample(int size, int seed) {
         if (nodes.size() > size) {
@@ -93,8 +100,7 @@ public final class FeasibleNodes {
                 }
             }
             if (!sample.isEmpty()) {
-                nodes = sample;
-                waiting.clear();
+                narrowTo(sample);
             }
         }
     }
@@ -144,8 +150,14 @@ public final class FeasibleNodes {
         return scores;
     }
 
+    private void narrowTo(List<NodeInfo> kept) {
+        nodes = kept;
+        waiting.clear();
+        rulesInShortcut = 0;
+    }
+
     private int firstFailed(NodeInfo node) {
-        for (int i = 0; i < waiting.size(); i++) {
+        for (int i = rulesInShortcut > 0 && shortcut.test(node) ? rulesInShortcut : 0; i < waiting.size(); i++) {
             if (!waiting.get(i).allows().test(node)) {
                 return i;
             }

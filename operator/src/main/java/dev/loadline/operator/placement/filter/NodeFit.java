@@ -31,6 +31,17 @@ public final class NodeFit {
                                 .key()));
         list.filter("full of pods", node -> node.freeSlots() > 0);
         requireRoom(list, pod, forecast);
+        CpuAndMemory wanted = pod.resources().requests();
+        list.shortcut(node -> node.schedulable()
+                && node.selectedBy(constraints)
+                && !node.tainted()
+                && node.freeSlots() > 0
+                && wanted.cores() <= node.spareCores()
+                && wanted.bytes() <= node.spareBytes());
+        pod.resources()
+                .otherRequests()
+                .forEach((resource, amount) ->
+                        list.filter("short of " + resource, node -> amount <= node.otherFree(resource)));
         for (HostPort port : pod.resources().hostPorts()) {
             list.filter("using host port " + port.port(), node -> !node.uses(port));
         }
@@ -68,9 +79,5 @@ public final class NodeFit {
                                     Quantities.bytes(free.apply(node.forecast()).bytes()),
                                     Quantities.bytes(wanted.bytes())));
         }
-        pod.resources()
-                .otherRequests()
-                .forEach((resource, amount) ->
-                        list.filter("short of " + resource, node -> amount <= node.otherFree(resource)));
     }
 }

@@ -4,7 +4,6 @@ import dev.loadline.operator.cluster.constraint.SpreadRule;
 import dev.loadline.operator.cluster.pod.PodView;
 import dev.loadline.operator.placement.cache.NodeInfo;
 import dev.loadline.operator.placement.cache.SchedulerCache;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,19 +40,31 @@ public final class PodTopologySpread {
             return Optional.empty();
         }
         // A node that lacks one of the keys stays NaN, and scores 0.
-        double[] crowding = new double[list.nodes().size()];
+        List<NodeInfo> nodes = list.nodes();
+        double[] crowding = new double[nodes.size()];
         for (SpreadRule rule : rules) {
             TopologyCounts domains = count(rule, rules);
-            double weight = Math.log(
-                    domains.among(list.nodes(), node -> hasKeys(node, rules)).size() + 2.0);
-            double[] pods = list.scores(node -> domains.of(node) == null ? Double.NaN : domains.podsBeside(node));
-            Arrays.setAll(crowding, i -> crowding[i] + pods[i] * weight + rule.maxSkew() - 1);
+            double weight =
+                    Math.log(domains.among(nodes, node -> hasKeys(node, rules)).size() + 2.0);
+            for (int i = 0; i < crowding.length; i++) {
+                String domain = domains.of(nodes.get(i));
+                crowding[i] += domain == null ? Double.NaN : domains.podsIn(domain) * weight + rule.maxSkew() - 1;
+            }
         }
-        var range = Arrays.stream(crowding).filter(Double::isFinite).summaryStatistics();
-        double most = range.getMax();
-        return Optional.of(Arrays.stream(crowding)
-                .map(own -> Double.isNaN(own) ? 0 : most == 0 ? 1 : (most + range.getMin() - own) / most)
-                .toArray());
+        return Optional.of(invert(crowding));
+    }
+
+    /** In place, as the scheduler normalises it. */
+    private static double[] invert(double[] crowding) {
+        double most = FeasibleNodes.highest(crowding);
+        double least = most;
+        for (double own : crowding) {
+            least = own < least ? own : least;
+        }
+        for (int i = 0; i < crowding.length; i++) {
+            crowding[i] = Double.isNaN(crowding[i]) ? 0 : most == 0 ? 1 : (most + least - crowding[i]) / most;
+        }
+        return crowding;
     }
 
     private TopologyCounts count(SpreadRule rule, List<SpreadRule> all) {
@@ -78,7 +89,7 @@ public final class PodTopologySpread {
 
     private static boolean hasKeys(NodeInfo node, List<SpreadRule> rules) {
         for (SpreadRule rule : rules) {
-            if (node.domain(rule.topologyKey()) == null) {
+            if (NodeInfo.domainReader(rule.topologyKey()).apply(node) == null) {
                 return false;
             }
         }

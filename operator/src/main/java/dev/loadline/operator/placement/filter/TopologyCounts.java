@@ -7,16 +7,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How many pods are in each domain of a topology key, such as each zone. */
 public final class TopologyCounts {
     private final Map<String, Integer> counts = new HashMap<>();
-    private final String key;
+    private final Function<NodeInfo, @Nullable String> domainOf;
 
     public TopologyCounts(String topologyKey) {
-        this.key = topologyKey;
+        domainOf = NodeInfo.domainReader(topologyKey);
     }
 
     public void add(PodInfo podInfo) {
@@ -33,7 +34,7 @@ public final class TopologyCounts {
     /** Null if the node lacks the label. */
     @Nullable
     String of(NodeInfo node) {
-        return node.domain(key);
+        return domainOf.apply(node);
     }
 
     public int podsBeside(NodeInfo node) {

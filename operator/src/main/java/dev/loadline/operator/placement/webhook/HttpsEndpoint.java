@@ -49,7 +49,7 @@ final class HttpsEndpoint {
                     .setIdleTimeout(IDLE_SECONDS);
             HttpServer started = await(
                     vertx.createHttpServer(options).requestHandler(routes()).listen(port, host));
-            WarmUpCall.callOwnPort(vertx, host, started.actualPort(), certificate);
+            WarmUp.callOwnPort(vertx, host, started.actualPort(), certificate);
             server = started;
         }
         served = certificate;

@@ -69,7 +69,10 @@ class WebhookServer implements HealthCheck {
                         // Certificates go by the wall clock, as the API server does.
                         .map(own -> new SelfSignedCertificateSource(client, own, Clock.systemUTC())));
         wanted = settings.hintsEnabled() && source.isPresent();
-        source.ifPresent(certificates -> informers.whenFollowing(() -> rounds.execute(() -> refresh(certificates))));
+        source.ifPresent(certificates -> informers.whenFollowing(() -> {
+            rounds.execute(() -> WarmUp.rankOwnPods(placement.engine(), clock));
+            rounds.execute(() -> refresh(certificates));
+        }));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.loadline.operator.placement.webhook;
 
+import dev.loadline.operator.cluster.pod.PodView;
+import dev.loadline.operator.placement.PlacementEngine;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
@@ -9,16 +11,18 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.net.PemTrustOptions;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
-/**
- * Sends the webhook one dry-run review before it is called ready. A JVM's first handshake and first review load so many
- * classes that, on a busy node, they can outlast the API server's timeout.
- */
-final class WarmUpCall {
-    private static final Logger LOG = Logger.getLogger(WarmUpCall.class);
+/** What a replica does before it is called ready, so that no pod waits for a cold JVM. */
+final class WarmUp {
+    private static final Logger LOG = Logger.getLogger(WarmUp.class);
+    private static final int RANKINGS = 1000;
+    private static final Duration RANKING_TIME = Duration.ofSeconds(5);
     private static final long PATIENCE_SECONDS = 30;
     private static final String REVIEW = """
             {"request": {"uid": "rehearsal", "operation": "CREATE", "dryRun": true, "namespace": "default", "object": {
@@ -28,8 +32,21 @@ final class WarmUpCall {
               "spec": {"containers": [{"name": "main", "resources": {"requests": {"cpu": "1m", "memory": "1Mi"}}}],
                 "tolerations": [{"operator": "Exists"}], "volumes": [{"name": "scratch", "emptyDir": {}}]}}}}""";
 
-    private WarmUpCall() {}
+    private WarmUp() {}
 
+    /** As dry runs. Until the JVM has compiled the ranking, one takes many times as long. */
+    static void rankOwnPods(PlacementEngine engine, InstantSource clock) {
+        Instant deadline = clock.instant().plus(RANKING_TIME);
+        for (PodView pod : engine.somePods(RANKINGS)) {
+            Instant now = clock.instant();
+            if (now.isAfter(deadline)) {
+                return;
+            }
+            engine.admit(pod.replacement(now), "rehearsal", /* trial= */ true, now);
+        }
+    }
+
+    /** The first handshake and review load so many classes that, on a busy node, they can outlast the timeout. */
     static void callOwnPort(Vertx vertx, String host, int port, ServingCertificate certificate) {
         // The certificate is for the Service's name, and it is the only one trusted.
         HttpClient client = vertx.createHttpClient(new HttpClientOptions()
