@@ -86,8 +86,12 @@ public final class SampleReadings {
         Sample.WorkloadInterval interval = entry.interval();
         // An agent that has just started takes every pod for an old one.
         if (interval != null && alike && (!starting || (interval.starts() > 0 && !longWarmUp))) {
+            // Old pods that have no running time are starting again, as after a reboot.
             boolean ended = entry.pods() == 0
-                    || (!starting && youngest != null && youngest.since().isBefore(reportedIfStartedBy));
+                    || (interval.podSeconds() > 0
+                            && !starting
+                            && youngest != null
+                            && youngest.since().isBefore(reportedIfStartedBy));
             addInterval(workload, shape, entry, interval, ended ? null : uid, !starting);
             return;
         }

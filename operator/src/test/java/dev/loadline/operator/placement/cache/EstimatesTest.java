@@ -9,6 +9,8 @@ import dev.loadline.operator.cluster.pod.PodViews;
 import dev.loadline.operator.placement.TestCluster;
 import dev.loadline.operator.placement.TestNode;
 import dev.loadline.operator.placement.TestPod;
+import dev.loadline.operator.usage.Start;
+import dev.loadline.operator.usage.WorkloadId;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +56,22 @@ class EstimatesTest {
         }
 
         assertThat(expectedMillicores(ciBuild(41))).isEqualTo(200);
+    }
+
+    @Test
+    void anOldPodThatStartsAgainAfterARebootIsNotTakenForPodsThatEnded() {
+        TestPod web = pod().ofDeployment("web", "aaa");
+        Pod old = scene.running(web, "n0");
+
+        start(Agent.CURRENT, old, 0.3);
+        scene.pass(30);
+        report(Agent.CURRENT, old, 0.3, Map.of("starts", 1, "startupCpu", "0.3", "podSeconds", 20));
+        run(Agent.CURRENT, old, 1, 0.3);
+
+        var figures = scene.usage.figures(WorkloadId.orNamespace(PodViews.of(old)), scene.now);
+        assertThat(figures.orElseThrow().shapes().get(0).figures().start())
+                .extracting(Start::outcome)
+                .isEqualTo(Start.Outcome.PLAIN);
     }
 
     @ParameterizedTest
