@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -123,14 +124,14 @@ final class NodeRanker {
         ExpectedUsage expected = forecaster.expect(pod, now);
         Set<PodInfo> ofWorkload = cache.ofWorkload(WorkloadId.orNamespace(pod));
         var room = new SwingRoom(strategy, pod, forecaster.swingCores(pod, now), ofWorkload, list.nodes());
-        keepPreferred(node -> candidate(node, expected, measured, room).wouldBeOverloaded());
+        Function<NodeInfo, CandidateNode> withPod = node -> candidate(node, expected, measured, room);
+        keepPreferred(withPod, expected.guessedPartOf(expected.use()));
         if (list.nodes().isEmpty()) {
             return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
         }
 
         int suitable = list.nodes().size();
-        List<CandidateNode> candidates =
-                Shortlist.of(strategy, list.nodes(), length, node -> candidate(node, expected, measured, room));
+        List<CandidateNode> candidates = Shortlist.of(strategy, list.nodes(), length, withPod);
         ScoreOrder order = strategy.order().apply(new ScoringContext(candidates, ofWorkload, lastRoundRobinNode, seed));
         var ruledOut = list.ruledOut();
         return () -> {
@@ -185,7 +186,7 @@ final class NodeRanker {
         return leftOut;
     }
 
-    private void keepPreferred(Predicate<NodeInfo> wouldBeOverloaded) {
+    private void keepPreferred(Function<NodeInfo, CandidateNode> withPod, CpuAndMemory guess) {
         PreferenceScorer.keepBest(
                 list, pod, new InterPodAffinity(pod, cache, listers), new PodTopologySpread(pod, cache));
         if (leftNode != null) {
@@ -195,12 +196,20 @@ final class NodeRanker {
         Predicate<NodeInfo> calm = node -> !node.overloaded();
         if (strategy.ignoresLoad()) {
             list.filter("overloaded", calm);
-            list.filter("overloaded once this pod is there", wouldBeOverloaded.negate());
+            list.filter(
+                    "overloaded once this pod is there",
+                    node -> !withPod.apply(node).wouldBeOverloaded());
         } else {
             list.prefer("overloaded", calm);
         }
         keepMonitored();
-        ReplicaSpread.keepApart(list, pod, cache, listers);
+        // A new pod has to go somewhere. A move need not happen, so it never gives up the spread to find room.
+        ReplicaSpread.keepApart(
+                list,
+                pod,
+                cache,
+                listers,
+                node -> leftNode != null || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
         scarce.keepFree(list);
     }
 

@@ -14,6 +14,7 @@ import dev.loadline.operator.placement.cache.NodeSnapshot;
 import dev.loadline.operator.placement.cache.PlacementSettings;
 import dev.loadline.operator.placement.cache.PodInfo;
 import dev.loadline.operator.placement.cache.SchedulerCache;
+import dev.loadline.operator.placement.score.ReplicaSpread;
 import dev.loadline.operator.placement.score.Strategies;
 import dev.loadline.operator.usage.WorkloadId;
 import dev.loadline.operator.usage.WorkloadUsageHistory;
@@ -94,6 +95,11 @@ public final class PlacementEngine {
 
     public synchronized boolean knowsOfMoveFrom(String node) {
         return openMoves.anyFrom(node);
+    }
+
+    /** Whether the scheduler keeps the pod apart from its replicas by default. */
+    public boolean isSpread(PodView pod) {
+        return ReplicaSpread.appliesTo(pod, listers);
     }
 
     public boolean givesHints() {

@@ -76,6 +76,11 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
                 memory.source());
     }
 
+    /** The part of an amount that is only a guess. */
+    public CpuAndMemory guessedPartOf(CpuAndMemory amount) {
+        return new CpuAndMemory(cpuSource.guessed() ? amount.cores() : 0, memorySource.guessed() ? amount.bytes() : 0);
+    }
+
     /** The part of an amount that rests on measurements of the workload. */
     CpuAndMemory learnedPartOf(CpuAndMemory amount) {
         return new CpuAndMemory(cpuSource.learned() ? amount.cores() : 0, memorySource.learned() ? amount.bytes() : 0);

@@ -126,6 +126,7 @@ public final class Forecaster {
 
         Map<PodInfo, CpuAndMemory> measured = newcomers.isEmpty() ? Map.of() : measuredPods(nodeInfo);
         CpuAndMemory learned = CpuAndMemory.NONE;
+        CpuAndMemory guessed = CpuAndMemory.NONE;
         var claimed = new UnverifiedLoad(size);
         var uncertainties = new HashMap<WorkloadId, CpuAndMemory>();
         int newPods = 0;
@@ -139,6 +140,7 @@ public final class Forecaster {
             CpuAndMemory learnedPart = expected.learnedPartOf(upcoming);
             learned = learned.plus(learnedPart);
             claimed.add(pod.namespace(), upcoming.minus(learnedPart));
+            guessed = guessed.plus(expected.guessedPartOf(upcoming));
             uncertainties.merge(
                     WorkloadId.orNamespace(pod), expected.uncertainty().atMost(upcoming), CpuAndMemory::plus);
             newPods += sent ? 1 : 0;
@@ -149,6 +151,7 @@ public final class Forecaster {
                 loadOf(nodeInfo, now),
                 learned,
                 claimed.done(),
+                guessed,
                 Map.copyOf(uncertainties),
                 swings.values().stream().mapToDouble(swing -> swing * swing).sum(),
                 stayingPods,

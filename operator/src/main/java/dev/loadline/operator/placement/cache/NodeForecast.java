@@ -13,6 +13,7 @@ import java.util.Map;
  * @param measured by its stats, or estimated if it has no fresh ones
  * @param learned to come from pods whose workload has been measured elsewhere
  * @param unverified to come from pods that only say so, or for which there is only a guess
+ * @param guessed the part of {@code unverified} that is a guess
  * @param uncertaintyByWorkload by workload, how much more than guessed may be to come
  * @param squaredSwings for each workload, the swings of its pods here added up and squared; summed, in cores squared
  * @param stayingPods how many pods count here and are not being deleted
@@ -28,6 +29,7 @@ public record NodeForecast(
         CpuAndMemory measured,
         CpuAndMemory learned,
         UnverifiedLoad unverified,
+        CpuAndMemory guessed,
         Map<WorkloadId, CpuAndMemory> uncertaintyByWorkload,
         double squaredSwings,
         int stayingPods,

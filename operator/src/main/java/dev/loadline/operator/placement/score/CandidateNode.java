@@ -69,6 +69,14 @@ public record CandidateNode(
         return snapshot.overloadedAt(100 * cpu(), 100 * memory());
     }
 
+    /** Whether it would be overloaded even if this pod's guess and all others there came to nothing. */
+    public boolean wouldSurelyBeOverloaded(CpuAndMemory podGuess) {
+        CpuAndMemory sure =
+                forecast.measured().plus(added.minus(forecast.guessed().plus(podGuess)));
+        CpuAndMemory size = forecast.size();
+        return snapshot.overloadedAt(100 * share(sure.cores(), size.cores()), 100 * share(sure.bytes(), size.bytes()));
+    }
+
     /** The share of the cores in use, starting from one figure of the sample, or else from the node's load. */
     double cpuFrom(@Nullable Double cores) {
         return share(

@@ -23,7 +23,12 @@ public final class ReplicaSpread {
 
     private ReplicaSpread() {}
 
-    public static void keepApart(FeasibleNodes list, PodView pod, SchedulerCache cache, Listers listers) {
+    public static boolean appliesTo(PodView pod, Listers listers) {
+        return pod.origin().replicated() || listers.serviceSelectorOf(pod).isPresent();
+    }
+
+    public static void keepApart(
+            FeasibleNodes list, PodView pod, SchedulerCache cache, Listers listers, Predicate<NodeInfo> hasRoom) {
         List<PodInfo> others = otherReplicas(pod, cache, listers);
         var byNode = new HashMap<NodeInfo, Integer>();
         var byZone = new TopologyCounts(NodeInfo.ZONE);
@@ -33,8 +38,9 @@ public final class ReplicaSpread {
         }
         int replicas = others.size() + 1;
         if (replicas > 1) {
-            keepUnder(list, "has its share of the replicas", replicas / 3, node -> byNode.getOrDefault(node, 0));
-            keepUnder(list, "in a zone that has its share of the replicas", replicas / 2, byZone::podsBeside);
+            keepUnder(
+                    list, "has its share of the replicas", replicas / 3, node -> byNode.getOrDefault(node, 0), hasRoom);
+            keepUnder(list, "in a zone that has its share of the replicas", replicas / 2, byZone::podsBeside, hasRoom);
         }
     }
 
@@ -57,13 +63,27 @@ public final class ReplicaSpread {
         return others;
     }
 
-    /** Where every node is at its share, those with the fewest stay. */
-    private static void keepUnder(FeasibleNodes list, String cause, int share, ToIntFunction<NodeInfo> replicas) {
-        Predicate<NodeInfo> hasRoom = node -> replicas.applyAsInt(node) < Math.max(1, share);
-        if (list.anyMatch(hasRoom)) {
-            list.filter(cause, hasRoom);
-        } else {
-            list.keepHighest(cause, list.scores(node -> -replicas.applyAsInt(node)), node -> cause);
+    private static void keepUnder(
+            FeasibleNodes list,
+            String cause,
+            int share,
+            ToIntFunction<NodeInfo> replicas,
+            Predicate<NodeInfo> hasRoom) {
+        Predicate<NodeInfo> apart = underShare(list, share, replicas);
+        if (!list.anyMatch(apart.and(hasRoom))) {
+            list.prefer("overloaded once this pod is there", hasRoom);
+            apart = underShare(list, share, replicas);
         }
+        list.filter(cause, apart);
+    }
+
+    /** Where every node is at its share, those with the fewest. */
+    private static Predicate<NodeInfo> underShare(FeasibleNodes list, int share, ToIntFunction<NodeInfo> replicas) {
+        Predicate<NodeInfo> under = node -> replicas.applyAsInt(node) < Math.max(1, share);
+        if (list.anyMatch(under)) {
+            return under;
+        }
+        double fewest = -FeasibleNodes.highest(list.scores(node -> -replicas.applyAsInt(node)));
+        return node -> replicas.applyAsInt(node) <= fewest;
     }
 }

@@ -44,6 +44,7 @@ public final class PodAdmission {
             "the pod has no controller, and could not be applied again if the node affinity that its manifest sets were added to";
 
     private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
+    private final UnhintedReplicas unhintedReplicas = new UnhintedReplicas();
     private final PlacementEngine engine;
     private final Clock clock;
     private final MeterRegistry meters;
@@ -142,11 +143,14 @@ public final class PodAdmission {
     }
 
     private Answer hint(PodReview review) {
-        if (review.tooLarge()) {
-            return new Answer("too-large", HintPatch.removing(review.earlierTerms())::against, List.of(TOO_LARGE));
-        }
         PodView pod = review.pod();
         Instant now = clock.instant();
+        if (review.tooLarge()) {
+            if (!review.trial() && engine.isSpread(pod)) {
+                unhintedReplicas.add(pod, now);
+            }
+            return new Answer("too-large", HintPatch.removing(review.earlierTerms())::against, List.of(TOO_LARGE));
+        }
         // A recent id means that another webhook has changed the pod since. An old one came with a copy or a backup.
         Optional<String> recentId = Optional.ofNullable(pod.hint())
                 .map(PodHint::id)
@@ -154,7 +158,8 @@ public final class PodAdmission {
         String id = recentId.orElseGet(() -> HintIds.next(now));
         Ranking ranking = engine.admit(pod, id, review.trial(), now);
         Optional<String> obstacle = HintTerms.obstacle(pod, engine.settings())
-                .or(() -> review.termsApplied() ? Optional.of(TERMS_APPLIED) : Optional.empty());
+                .or(() -> review.termsApplied() ? Optional.of(TERMS_APPLIED) : Optional.empty())
+                .or(() -> unhintedReplicas.obstacle(pod, now));
         List<HintTerms.Term> terms = obstacle.isPresent() ? List.of() : HintTerms.of(ranking, pod.constraints());
         String reason = obstacle.map(ranking::reasonNotApplied).orElseGet(ranking::reason);
         String outcome = ranking.nodes().isEmpty() ? "no-hint" : terms.isEmpty() ? "not-applied" : "applied";

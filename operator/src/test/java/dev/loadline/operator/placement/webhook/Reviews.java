@@ -17,7 +17,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +31,8 @@ final class Reviews {
     private int serial;
 
     Reviews(TestCluster scene) {
-        admission = new PodAdmission(scene.engine, Clock.fixed(scene.now, ZoneOffset.UTC), meters);
+        InstantSource clock = () -> scene.now;
+        admission = new PodAdmission(scene.engine, clock.withZone(ZoneOffset.UTC), meters);
     }
 
     ObjectNode request(Pod pod) {

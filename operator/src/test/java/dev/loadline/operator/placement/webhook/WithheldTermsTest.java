@@ -132,6 +132,31 @@ class WithheldTermsTest {
     }
 
     @Test
+    void replicasOfAPodThatWasTooLargeAreLeftToTheSchedulerUntilItIsBound() {
+        TestPod replica = pod().ownedBy("StatefulSet", "db");
+        Pod large = replica.build();
+        large.getMetadata().setAnnotations(Map.of("big", "x".repeat(262_000)));
+        reviews.admit(large);
+
+        Pod next = reviews.admit(replica.build());
+        assertThat(terms(next)).isEmpty();
+        assertThat(Reviews.reason(next)).contains("another replica was too large for a hint");
+        assertThat(terms(reviews.admit(pod().ownedBy("StatefulSet", "other").build())))
+                .isNotEmpty();
+
+        scene.pass(6);
+        assertThat(terms(reviews.admit(replica.build()))).isNotEmpty();
+    }
+
+    @Test
+    void podsThatTheSchedulerWouldNotSpreadKeepTheirTermsBesideALargeOne() {
+        reviews.admit(
+                pod().ownedBy("Job", "a").annotate("big", "x".repeat(262_000)).build());
+
+        assertThat(terms(reviews.admit(pod().ownedBy("Job", "a").build()))).isNotEmpty();
+    }
+
+    @Test
     void ourAnnotationsGoIfALaterWebhookNeedsTheRoom() {
         Pod pod = reviews.admit(pod().build());
         pod.getMetadata().getAnnotations().put("big", "x".repeat(262_000));
