@@ -66,8 +66,7 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
         var cpu = Amount.of(options.expectedCores(), learned.cores(), estimate.evidence(), capped.cores());
         var memory = Amount.of(options.expectedBytes(), learned.bytes(), estimate.evidence(), capped.bytes());
         CpuAndMemory use = new CpuAndMemory(cpu.value(), memory.value()).atMost(limits);
-        var guessed = new CpuAndMemory(
-                cpu.source().guessed() ? use.cores() : 0, memory.source().guessed() ? use.bytes() : 0);
+        CpuAndMemory guessed = guessedPart(use, cpu.source(), memory.source());
         boolean ofStart = starting && estimate.costlyStart() && cpu.source() == Source.WORKLOAD;
         return new ExpectedUsage(
                 use,
@@ -78,6 +77,10 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
 
     /** The part of an amount that is only a guess. */
     public CpuAndMemory guessedPartOf(CpuAndMemory amount) {
+        return guessedPart(amount, cpuSource, memorySource);
+    }
+
+    private static CpuAndMemory guessedPart(CpuAndMemory amount, Source cpuSource, Source memorySource) {
         return new CpuAndMemory(cpuSource.guessed() ? amount.cores() : 0, memorySource.guessed() ? amount.bytes() : 0);
     }
 
