@@ -8,6 +8,7 @@ import dev.loadline.operator.scaledown.DeletionCostCleanup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.Utils;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.time.Duration;
@@ -24,6 +25,8 @@ public final class Main {
     public static void main(String[] args) throws InterruptedException {
         NoProxy.install();
         if (args.length == 0) {
+            // The SDK would fill and empty the logging context three times for each report of an agent.
+            System.setProperty(Utils.USE_MDC_ENV_KEY, "false");
             Quarkus.run();
         } else if (args.length == 1 && List.of("cleanup", "test").contains(args[0])) {
             System.exit(run(args[0]));

@@ -88,6 +88,12 @@ public class ApiSerialization extends KubernetesSerialization {
         }
     }
 
+    /** The SDK copies a reconciler's object through JSON for each run, and Quarkus ignores any other cloner. */
+    @Override
+    public <T> T clone(T resource) {
+        return CacheEventSource.made(resource) ? resource : super.clone(resource);
+    }
+
     private JsonNode itemOrPlaceholder(JsonNode item, JavaType listType) {
         ObjectNode alone = mapper.createObjectNode();
         alone.putArray("items").add(item);

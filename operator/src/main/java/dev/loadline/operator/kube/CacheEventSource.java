@@ -1,7 +1,6 @@
 package dev.loadline.operator.kube;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
@@ -13,6 +12,7 @@ import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CacheEventSource<R extends HasMetadata> extends AbstractEventSource<Void, R> {
     private static final String NO_OBJECT = "loadline.dev/unused,!loadline.dev/unused";
+    private static final String NO_UID = "none";
     private static final long LONGEST_RETRY_MILLIS = 30_000;
 
     private final Supplier<R> blank;
@@ -57,6 +58,14 @@ public final class CacheEventSource<R extends HasMetadata> extends AbstractEvent
     /** For {@code prepareEventSources}. The action runs once names can be queued. */
     public List<EventSource<?, R>> attach(EventSourceContext<R> context, Runnable whenRunning) {
         primary = (ControllerEventSource<R>) context.getPrimaryCache();
+        // The SDK makes this pool with no core thread, and such a pool wakes every 10 ms while a task is scheduled.
+        if (context.getControllerConfiguration()
+                        .getConfigurationService()
+                        .getExecutorServiceManager()
+                        .scheduledExecutorService()
+                instanceof ScheduledThreadPoolExecutor pool) {
+            pool.setCorePoolSize(1);
+        }
         this.whenRunning = whenRunning;
         return List.of(this);
     }
@@ -85,14 +94,18 @@ public final class CacheEventSource<R extends HasMetadata> extends AbstractEvent
         return Set.of();
     }
 
+    /** Whether the object was made here, for one run of a reconciler. */
+    static boolean made(Object object) {
+        return object instanceof HasMetadata resource
+                && resource.getMetadata() != null
+                && NO_UID.equals(resource.getMetadata().getUid());
+    }
+
     private R named(String name) {
-        R object = blank.get();
-        // The SDK puts these in its logging context, which takes no null.
-        object.setMetadata(new ObjectMetaBuilder()
-                .withName(name)
-                .withUid("")
-                .withResourceVersion("")
-                .build());
+        R object = Stubs.named(blank.get(), null, name);
+        // The SDK takes no null in these.
+        object.getMetadata().setUid(NO_UID);
+        object.getMetadata().setResourceVersion("");
         return object;
     }
 }
