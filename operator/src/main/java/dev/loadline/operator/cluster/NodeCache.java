@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -74,6 +75,19 @@ public class NodeCache {
 
     public Collection<NodeState> nodes() {
         return Collections.unmodifiableCollection(nodes.values());
+    }
+
+    /** A live view, for a loop that must not visit every node. The test may depend on nothing but the node's state. */
+    public Collection<NodeState> nodesWhere(Predicate<NodeState> test) {
+        Map<String, NodeState> matching = new ConcurrentHashMap<>();
+        listen((before, after) -> {
+            if (after != null && test.test(after)) {
+                matching.put(after.name(), after);
+            } else if (before != null) {
+                matching.remove(before.name());
+            }
+        });
+        return Collections.unmodifiableCollection(matching.values());
     }
 
     public Optional<NodeState> node(String name) {

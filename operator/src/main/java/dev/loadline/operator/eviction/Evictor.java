@@ -12,6 +12,7 @@ import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public class Evictor {
     private final EvictionHistory history = new EvictionHistory();
     private final List<Consumer<EvictionHistory.Entry>> listeners = new CopyOnWriteArrayList<>();
     private final NodeCache cluster;
+    private final Collection<NodeState> withEvictions;
     private final EvictionApi api;
     private final EvictionStore store;
     private final Clock clock;
@@ -34,6 +36,8 @@ public class Evictor {
         this.api = api;
         this.store = store;
         this.clock = clock;
+        withEvictions = cluster.nodesWhere(
+                node -> node.stats() != null && !node.stats().evictions().isEmpty());
     }
 
     public EvictionHistory history() {
@@ -47,7 +51,7 @@ public class Evictor {
 
     /** Brings the history up to date with the stats objects. */
     public synchronized void learn() {
-        history.learn(cluster.nodes(), clock.instant())
+        history.learn(withEvictions, clock.instant())
                 .forEach(entry -> listeners.forEach(listener -> listener.accept(entry)));
     }
 

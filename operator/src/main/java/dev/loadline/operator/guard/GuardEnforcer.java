@@ -13,6 +13,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -24,7 +25,7 @@ class GuardEnforcer {
     /** Bounds what many pods behind disruption budgets cost the API server. */
     private static final int ATTEMPTS_PER_PASS = 3;
 
-    private final NodeCache cluster;
+    private final Collection<NodeState> withBreaches;
     private final PodCache pods;
     private final InstallOptions install;
     private final Evictor evictor;
@@ -40,7 +41,8 @@ class GuardEnforcer {
             Evictor evictor,
             GuardReporter reports,
             Clock clock) {
-        this.cluster = cluster;
+        withBreaches = cluster.nodesWhere(
+                node -> node.sample() != null && !node.sample().breaches().isEmpty());
         this.pods = pods;
         this.install = install;
         this.evictor = evictor;
@@ -77,7 +79,7 @@ class GuardEnforcer {
     private List<GuardBreach> findBreaches(Instant now) {
         evictor.learn();
         List<GuardBreach> breaches = new ArrayList<>();
-        for (NodeState node : cluster.nodes()) {
+        for (NodeState node : withBreaches) {
             breaches.addAll(GuardBreach.on(node, breach -> pods.pod(breach.namespace(), breach.pod()), now));
         }
         retries.keepOnly(breaches.stream().map(breach -> breach.pod().uid()).collect(Collectors.toSet()));

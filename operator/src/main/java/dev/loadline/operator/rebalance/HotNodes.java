@@ -4,7 +4,6 @@ import dev.loadline.operator.cluster.node.NodeState;
 import dev.loadline.operator.cluster.pod.PodView;
 import dev.loadline.operator.cluster.stats.StatsView.Eviction;
 import dev.loadline.operator.rebalance.plan.Move;
-import dev.loadline.operator.rebalance.plan.PastMoves;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,14 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The nodes that are overloaded or being cooled. A standby follows them too, so that it need not wait anew when it leads. */
 final class HotNodes {
     private final Map<String, HotNode> byName = new HashMap<>();
 
-    void observe(Collection<NodeState> nodes, PastMoves past, Function<String, List<PodView>> podsOn, Instant now) {
-        Map<String, Eviction> lastMoves = past.latestByNode();
+    /** {@code nodes} holds at least those that are overloaded or have had a move. */
+    void observe(
+            Collection<NodeState> nodes,
+            Map<String, Eviction> lastMoves,
+            Function<String, List<PodView>> podsOn,
+            Instant now) {
         var still = new HashSet<String>();
         for (NodeState node : nodes) {
             Eviction lastMove = lastMoves.get(node.name());
@@ -40,6 +44,10 @@ final class HotNodes {
                     MoveStatus.storedIn(Objects.requireNonNull(node.state().stats())));
             node.planAgain();
         }
+    }
+
+    Set<String> names() {
+        return byName.keySet();
     }
 
     Optional<HotNode> named(String name) {

@@ -26,11 +26,15 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +58,8 @@ public final class Rebalancer {
 
     private final HotNodes hot = new HotNodes();
     private final NodeCache cluster;
+    private final Collection<NodeState> overloaded;
+    private final Collection<NodeState> withStatus;
     private final PodCache pods;
     private final Placement placement;
     private final Evictor evictor;
@@ -85,13 +91,16 @@ public final class Rebalancer {
         this.listener = listener;
         this.readyTimeout = readyTimeout;
         this.clock = clock;
+        overloaded = cluster.nodesWhere(NodeState::overloaded);
+        withStatus = cluster.nodesWhere(node -> node.stats() != null && MoveStatus.storedIn(node.stats()) != null);
     }
 
     /** Call each second. {@code leads} must be false also while a view is behind. */
     public void pass(BooleanSupplier leads) {
         firstPassAt = Objects.requireNonNullElseGet(firstPassAt, clock::instant);
         evictor.learn();
-        hot.observe(cluster.nodes(), past(), pods::onNode, clock.instant());
+        Map<String, Eviction> lastMoves = past().latestByNode();
+        hot.observe(current(overloaded, lastMoves.keySet()), lastMoves, pods::onNode, clock.instant());
         if (!leads.getAsBoolean()) {
             announced = null;
             hot.followLeader();
@@ -263,7 +272,7 @@ public final class Rebalancer {
 
     private void writeStatuses() {
         int written = 0;
-        for (NodeState node : cluster.nodes()) {
+        for (NodeState node : current(withStatus, hot.names())) {
             StatsView stats = node.stats();
             MoveStatus wanted = hot.named(node.name()).map(HotNode::status).orElse(null);
             if (stats != null
@@ -272,6 +281,14 @@ public final class Rebalancer {
                 api.setStatus(stats, wanted);
             }
         }
+    }
+
+    /** Those nodes and the named ones, each once and as it is now. */
+    private List<NodeState> current(Collection<NodeState> nodes, Set<String> names) {
+        return Stream.concat(nodes.stream().map(NodeState::name), names.stream())
+                .distinct()
+                .flatMap(name -> cluster.node(name).stream())
+                .toList();
     }
 
     private PastMoves past() {

@@ -69,6 +69,25 @@ class NodeCacheTest {
     }
 
     @Test
+    void aFilteredViewFollowsNodesInAndOut() {
+        cluster.putNode(node("first", "1"));
+        var odd = cluster.nodesWhere(state -> Integer.parseInt(state.node().resourceVersion()) % 2 == 1);
+        assertThat(odd).extracting(state -> state.node().resourceVersion()).containsExactly("1");
+
+        cluster.putNode(node("first", "3"));
+        assertThat(odd).extracting(state -> state.node().resourceVersion()).containsExactly("3");
+
+        cluster.putNode(node("first", "4"));
+        assertThat(odd).isEmpty();
+
+        cluster.putNode(node("first", "5"));
+        assertThat(odd).hasSize(1);
+
+        cluster.removeNode("a");
+        assertThat(odd).isEmpty();
+    }
+
+    @Test
     void aNewNodeDoesNotInheritTheStatsOfItsNamesake() {
         cluster.putNode(node("first", "1"));
         cluster.putStats(new GenericKubernetesResourceBuilder()
