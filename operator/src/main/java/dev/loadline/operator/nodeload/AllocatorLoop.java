@@ -12,7 +12,6 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
@@ -62,6 +61,7 @@ class AllocatorLoop {
     }
 
     void start(NodeAssessor assessor, CacheEventSource<?> queue) {
+        cluster.listen(assessor::nodeChanged);
         var unused = ticker.scheduleWithFixedDelay(
                 () -> tick(assessor, queue), 0, settings.sweepInterval().toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -87,10 +87,10 @@ class AllocatorLoop {
             }
             Optional<AssessmentTime> time = timeIfLeading();
             if (time.isPresent()) {
-                // In this order: a write that ends in between is then seen in one or the other.
+                // Read first: a write that ends before the allocation has by then changed the node's state.
                 Set<String> beingWritten = updater.beingWritten();
-                passTime.record(() -> assessor.allocate(List.copyOf(cluster.nodes()), beingWritten, time.get())
-                        .forEach(queue::enqueue));
+                passTime.record(
+                        () -> assessor.allocate(beingWritten, time.get()).forEach(queue::enqueue));
                 if (workWasSkipped.getAndSet(false)) {
                     cluster.names().forEach(queue::enqueue);
                 }

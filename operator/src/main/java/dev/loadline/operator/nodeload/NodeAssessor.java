@@ -6,14 +6,17 @@ import dev.loadline.operator.cluster.stats.LoadState;
 import dev.loadline.operator.cluster.stats.StatsView;
 import dev.loadline.operator.cluster.stats.Verdict;
 import dev.loadline.operator.nodeload.allocation.Allocation;
+import dev.loadline.operator.nodeload.allocation.TaintGroups;
 import dev.loadline.operator.nodeload.level.AssessmentTime;
 import dev.loadline.operator.nodeload.level.NodeLevels;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeAssessor {
     private final Map<String, Assessed> nodes = new HashMap<>();
+    private final Map<String, NodeState> states = new HashMap<>();
+    private final TaintGroups groups = new TaintGroups();
+    private final Set<String> changedSinceAllocation = new LinkedHashSet<>();
     private Allocation allocation = Allocation.NONE;
 
     private record Assessed(
@@ -33,8 +39,17 @@ public final class NodeAssessor {
             @Nullable Verdict verdict,
             @Nullable Instant nextTimer) {}
 
+    /** Takes the changes of {@code NodeCache}, on every replica. */
+    public synchronized void nodeChanged(@Nullable NodeState before, @Nullable NodeState after) {
+        String name = Objects.requireNonNull(after == null ? before : after).name();
+        states.compute(name, (key, last) -> after);
+        groups.nodeChanged(before, after);
+        changedSinceAllocation.add(name);
+    }
+
     /** The verdict that should be stored. Absent if the node has never reported, or waits for the next allocation. */
     public synchronized Optional<Verdict> assess(NodeState state, AssessmentTime time) {
+        changedSinceAllocation.add(state.name());
         Assessed last = remembered(state, time);
         StatsView stats = state.stats();
         if (last == null || stats == null) {
@@ -58,22 +73,28 @@ public final class NodeAssessor {
         return Optional.ofNullable(nodes.get(name)).map(Assessed::nextTimer);
     }
 
-    /** Returns the nodes to assess again. Read {@code beingWritten} before {@code states}. */
-    public synchronized List<String> allocate(
-            Collection<NodeState> states, Set<String> beingWritten, AssessmentTime time) {
+    /** Returns the nodes to assess again. After the first time it visits only those that changed or have a part in it. */
+    public synchronized List<String> allocate(Set<String> beingWritten, AssessmentTime time) {
         Allocation before = allocation;
+        changedSinceAllocation.addAll(before == Allocation.NONE ? states.keySet() : before.nodes());
+        var visited = new ArrayList<NodeState>();
+        for (String name : changedSinceAllocation) {
+            Optional.ofNullable(states.get(name)).ifPresentOrElse(visited::add, () -> nodes.remove(name));
+        }
         allocation = before.next(
-                states,
+                visited,
+                groups,
                 state -> Optional.ofNullable(remembered(state, time)).map(Assessed::levels),
                 beingWritten,
                 time);
-        nodes.keySet().retainAll(allocation.nodes());
+        changedSinceAllocation.clear();
         return allocation.changedSince(before);
     }
 
     /** For a replica that no longer leads: another may change the stored verdicts. */
     public synchronized void reset() {
         nodes.clear();
+        changedSinceAllocation.clear();
         allocation = Allocation.NONE;
     }
 

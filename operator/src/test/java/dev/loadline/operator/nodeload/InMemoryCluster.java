@@ -91,6 +91,7 @@ final class InMemoryCluster {
             }
         });
         assessor = new NodeAssessor();
+        cluster.listen(assessor::nodeChanged);
         verdicts.clear();
         cluster.onChange(queued::add);
         new VerdictLog().start(null, cluster, decisions);
@@ -123,6 +124,13 @@ final class InMemoryCluster {
     void deleteMonitor(String name) {
         monitors.remove(name);
         cluster.removeMonitor(name);
+    }
+
+    void deleteNode(String name) {
+        deleteStats(name);
+        nodes.remove(name);
+        cluster.removeNode(name);
+        queued.remove(name);
     }
 
     void deleteStats(String name) {
@@ -247,7 +255,7 @@ final class InMemoryCluster {
                         .isPresent())
                 .forEach(queued::add);
         reconcileQueued(time);
-        queued.addAll(assessor.allocate(List.copyOf(cluster.nodes()), beingWritten, time));
+        queued.addAll(assessor.allocate(beingWritten, time));
         reconcileQueued(time);
     }
 

@@ -30,6 +30,30 @@ class TaintCapTest {
     }
 
     @Test
+    void theCapFollowsCalmNodesThatComeAreCordonedAndGo() {
+        Map.of("a", 99, "b", 91).forEach(cluster::report);
+        cluster.report("fourth", 5);
+        cluster.run(60);
+        assertThat(cluster.tainted()).containsExactly("a");
+
+        cluster.report("fifth", 5);
+        cluster.run(2);
+        assertThat(cluster.tainted()).containsExactly("a", "b");
+
+        cluster.edit("fifth", node -> node.getSpec().setUnschedulable(true));
+        cluster.run(2);
+        assertThat(cluster.tainted()).containsExactly("a");
+
+        cluster.edit("fifth", node -> node.getSpec().setUnschedulable(false));
+        cluster.run(2);
+        assertThat(cluster.tainted()).containsExactly("a", "b");
+
+        cluster.deleteNode("fifth");
+        cluster.run(2);
+        assertThat(cluster.tainted()).containsExactly("a");
+    }
+
+    @Test
     void itsHolderKeepsItUntilAWorseNodeIsDue() {
         cluster.report("a", 91);
         cluster.run(60);

@@ -76,6 +76,7 @@ public final class Allocation {
                         .map(Entry::share);
     }
 
+    /** Those that compete for something or still occupy a taint. Any other has no share. */
     public Set<String> nodes() {
         return entries.keySet();
     }
@@ -94,21 +95,25 @@ public final class Allocation {
         return changed;
     }
 
+    /** {@code states} holds at least this allocation's nodes, and those whose state or levels have changed since. */
     public Allocation next(
             Collection<NodeState> states,
+            TaintGroups groups,
             Function<NodeState, Optional<NodeLevels>> levels,
             Set<String> beingWritten,
             AssessmentTime time) {
         List<Candidate> candidates = states.stream()
                 .map(state -> candidate(
                         state, levels.apply(state).orElse(NodeLevels.BLANK), beingWritten.contains(state.name())))
+                .filter(Allocation::takesPart)
                 .toList();
         Map<String, Membership> quarters = quarters(candidates, time);
         Map<String, Entry> next = new HashMap<>(2 * candidates.size());
         for (List<Candidate> members : candidates.stream()
-                .collect(Collectors.groupingBy(node -> TaintCap.Group.of(node.state())))
+                .collect(Collectors.groupingBy(node -> TaintGroups.Group.of(node.state())))
                 .values()) {
-            var cap = new TaintCap(members, time);
+            var cap = new TaintCap(
+                    members, groups.sizeOf(TaintGroups.Group.of(members.get(0).state())), time);
             for (Candidate node : members) {
                 Membership membership = quarters.getOrDefault(node.name(), Membership.OUT);
                 TaintState taint = cap.stateOf(node);
@@ -145,6 +150,14 @@ public final class Allocation {
                 last == null
                         ? new Membership(stored != null && stored.loadState().leastLoaded(), null)
                         : last.membership());
+    }
+
+    /** One that is left out is later taken from its stored verdict, so it stays until that claims nothing. */
+    private static boolean takesPart(Candidate node) {
+        Verdict stored = node.state().verdict();
+        return node.occupiesTaint()
+                || Claim.of(node.state(), node.levels()) != null
+                || (stored != null && stored.loadState().leastLoaded());
     }
 
     private static Map<String, Membership> quarters(List<Candidate> nodes, AssessmentTime time) {

@@ -1,8 +1,5 @@
 package dev.loadline.operator.nodeload.allocation;
 
-import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.node.NodeView;
 import dev.loadline.operator.cluster.stats.TaintState;
 import dev.loadline.operator.nodeload.allocation.Allocation.Candidate;
 import dev.loadline.operator.nodeload.level.AssessmentTime;
@@ -14,7 +11,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Shares a group's taints among its overloaded nodes: the worst get them, and keep them unless another is clearly worse. */
 final class TaintCap {
@@ -24,25 +20,15 @@ final class TaintCap {
     private final Policy policy;
     private final AssessmentTime time;
     private final int schedulable;
-    private final long openToOrdinaryPods;
+    private final int openToOrdinaryPods;
     private final Set<String> granted = new HashSet<>();
 
-    /** The nodes that share one cap: those of a policy, with the same value of its {@code groupBy} label. */
-    record Group(String policy, @Nullable String labelValue) {
-        static Group of(NodeState state) {
-            String label = state.policy().taint().groupBy();
-            return new Group(
-                    state.policy().name(),
-                    label == null ? null : state.node().labels().get(label));
-        }
-    }
-
-    TaintCap(List<Candidate> group, AssessmentTime time) {
+    /** {@code group} holds at least the members that are overloaded or occupy a taint. */
+    TaintCap(List<Candidate> group, TaintGroups.Size size, AssessmentTime time) {
         this.policy = group.get(0).state().policy();
         this.time = time;
-        schedulable = (int)
-                group.stream().filter(node -> node.state().node().schedulable()).count();
-        openToOrdinaryPods = group.stream().filter(TaintCap::takesOrdinaryPods).count();
+        schedulable = size.schedulable();
+        openToOrdinaryPods = size.openToOrdinaryPods();
         // A place is given again only once it is seen to be empty, so the cap holds between writes and across a crash.
         List<Candidate> occupied =
                 new ArrayList<>(group.stream().filter(Candidate::occupiesTaint).toList());
@@ -78,12 +64,8 @@ final class TaintCap {
                         || tainted.stream().filter(TaintCap::takesOrdinaryPods).count() + 1 < openToOrdinaryPods);
     }
 
-    /** Those that tolerate no taint, which rules out a control-plane node or a dedicated pool. */
-    private static boolean takesOrdinaryPods(Candidate candidate) {
-        NodeView node = candidate.state().node();
-        return node.schedulable()
-                && node.taints().stream()
-                        .allMatch(taint -> taint.effect().equals("PreferNoSchedule") || Keys.isOurTaint(taint.key()));
+    private static boolean takesOrdinaryPods(Candidate node) {
+        return TaintGroups.takesOrdinaryPods(node.state().node());
     }
 
     TaintState stateOf(Candidate node) {

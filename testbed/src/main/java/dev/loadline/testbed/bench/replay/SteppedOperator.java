@@ -65,6 +65,7 @@ final class SteppedOperator {
         placement = new Placement(way.settings(), new HintScope(false, "loadline-system"), nodes, pods, clock);
         admission = new PodAdmission(placement.engine(), clock, new SimpleMeterRegistry());
         placement.follow();
+        nodes.listen(assessor::nodeChanged);
         var spec = new HashMap<String, Object>(way.policy());
         spec.put("staleAfter", STALE_AFTER);
         nodes.putPolicy(object("replay", "spec", spec));
@@ -128,7 +129,7 @@ final class SteppedOperator {
         if (!toAssess.isEmpty()) {
             toAssess.forEach(node -> assess(node, time));
             toAssess.clear();
-            assessor.allocate(List.copyOf(nodes.nodes()), Set.of(), time).forEach(node -> assess(node, time));
+            assessor.allocate(Set.of(), time).forEach(node -> assess(node, time));
         }
     }
 
