@@ -54,6 +54,7 @@ class ArchitectureTest {
             "Rebalancer",
             "Placement",
             "PlacementConfig",
+            "GaugeRows",
             "WorkloadStatsConfig");
 
     private static final DescribedPredicate<JavaClass> EDGE = describe("are at the edge", ArchitectureTest::isEdge);

@@ -15,9 +15,9 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -34,8 +34,8 @@ class WorkloadMetrics {
     private final WorkloadUsageHistory history;
     private final int maxWorkloads;
     private final Clock clock;
-    private final MultiGauge cores;
-    private final MultiGauge bytes;
+    private final GaugeRows cores;
+    private final GaugeRows bytes;
 
     WorkloadMetrics(
             WorkloadUsageHistory history,
@@ -46,12 +46,12 @@ class WorkloadMetrics {
         this.history = history;
         this.clock = clock;
         maxWorkloads = config.enabled() ? config.maxInMetrics() : 0;
-        cores = MultiGauge.builder("loadline.workload.cpu.cores")
+        cores = new GaugeRows(MultiGauge.builder("loadline.workload.cpu.cores")
                 .description("What one pod of a workload requests and uses")
-                .register(meters);
-        bytes = MultiGauge.builder("loadline.workload.memory.bytes")
+                .register(meters));
+        bytes = new GaugeRows(MultiGauge.builder("loadline.workload.memory.bytes")
                 .description("What one pod of a workload requests and uses")
-                .register(meters);
+                .register(meters));
         Gauge.builder("loadline.workload.stats.objects", stored, StoredWorkloads::size)
                 .description("WorkloadResourceStats that exist")
                 .register(meters);
@@ -70,22 +70,22 @@ class WorkloadMetrics {
     private void refresh() {
         try {
             Instant now = clock.instant();
-            var cpuRows = new ArrayList<MultiGauge.Row<?>>();
-            var memoryRows = new ArrayList<MultiGauge.Row<?>>();
+            var cpuRows = new HashMap<Tags, Double>();
+            var memoryRows = new HashMap<Tags, Double>();
             history.weighed(now).stream()
                     .sorted(Comparator.comparingDouble(Weighed::weight).reversed())
                     .limit(maxWorkloads)
                     .flatMap(heavy -> history.figures(heavy.workload(), now).stream())
                     .forEach(figures -> addRows(figures, cpuRows, memoryRows));
-            cores.register(cpuRows, true);
-            bytes.register(memoryRows, true);
+            cores.set(cpuRows);
+            bytes.set(memoryRows);
         } catch (RuntimeException e) {
             LOG.error("Cannot refresh the metrics of workloads", e);
         }
     }
 
     /** Prometheus gives the label {@code namespace} to the pod that it scrapes. */
-    private static void addRows(WorkloadFigures workload, List<MultiGauge.Row<?>> cpu, List<MultiGauge.Row<?>> memory) {
+    private static void addRows(WorkloadFigures workload, Map<Tags, Double> cpu, Map<Tags, Double> memory) {
         var tags = Tags.of(
                 "workload_namespace",
                 workload.workload().namespace(),
@@ -98,14 +98,14 @@ class WorkloadMetrics {
     }
 
     private static void addRows(
-            Tags tags, @Nullable Double request, @Nullable ResourceFigures used, List<MultiGauge.Row<?>> rows) {
+            Tags tags, @Nullable Double request, @Nullable ResourceFigures used, Map<Tags, Double> rows) {
         if (request != null && request > 0) {
-            rows.add(MultiGauge.Row.of(tags.and("figure", "request"), request));
+            rows.put(tags.and("figure", "request"), request);
         }
         if (used != null) {
-            rows.add(MultiGauge.Row.of(tags.and("figure", "mean"), used.mean()));
-            rows.add(MultiGauge.Row.of(tags.and("figure", "p95"), used.p95()));
-            rows.add(MultiGauge.Row.of(tags.and("figure", "max"), used.peak()));
+            rows.put(tags.and("figure", "mean"), used.mean());
+            rows.put(tags.and("figure", "p95"), used.p95());
+            rows.put(tags.and("figure", "max"), used.peak());
         }
     }
 }

@@ -12,6 +12,8 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 public class WorkloadStatsLoop {
     private static final Logger LOG = Logger.getLogger(WorkloadStatsLoop.class);
     private static final long PASS_SECONDS = 3;
+
+    /** Finding what is due visits every workload. With many, a pass that finds nothing is followed by a rest. */
+    private static final Duration REST_PER_WORKLOAD = Duration.ofMillis(10);
+
+    private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
     /** A longer backlog is planned again, so that no write carries old figures. */
     private static final int SECONDS_OF_WRITES_PER_PASS = 15;
@@ -43,6 +50,7 @@ public class WorkloadStatsLoop {
     private final int writesPerPass;
     private final Instant startedAt;
     private final Informers.@Nullable Status view;
+    private Instant restsUntil = Instant.MIN;
 
     WorkloadStatsLoop(
             WorkloadStatsConfig config,
@@ -105,11 +113,17 @@ public class WorkloadStatsLoop {
 
     private void pass() {
         try {
-            if (!mayWrite()) {
+            Instant now = clock.instant();
+            if (now.isBefore(restsUntil) || !mayWrite()) {
                 return;
             }
+            List<StoredWorkloads.Write> due = stored.due(writesPerPass, now);
+            if (due.isEmpty()) {
+                restsUntil =
+                        now.plus(Collections.min(List.of(LONGEST_REST, REST_PER_WORKLOAD.multipliedBy(stored.size()))));
+            }
             int failures = 0;
-            for (StoredWorkloads.Write write : stored.due(writesPerPass, clock.instant())) {
+            for (StoredWorkloads.Write write : due) {
                 limiter.acquire();
                 if (failures >= FAILURES_PER_PASS || !mayWrite()) {
                     return;
