@@ -74,6 +74,13 @@ class ApiSerializationTest {
                 .isInstanceOf(KubernetesClientException.class);
     }
 
+    @Test
+    void anObjectOfTheClusterIsCopiedForAReconciler() {
+        Pod pod = serialization.unmarshal(pod("a", "\"uid\":\"1\",", "\"nodeName\":\"b\""), Pod.class);
+
+        assertThat(serialization.clone(pod)).isEqualTo(pod).isNotSameAs(pod);
+    }
+
     private static String pod(String name, String metadata, String spec) {
         return "{\"apiVersion\":\"v1\",\"kind\":\"Pod\",\"metadata\":{%s\"name\":\"%s\"},\"spec\":{%s}}"
                 .formatted(metadata, name, spec);
