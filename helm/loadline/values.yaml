@@ -152,13 +152,15 @@ operator:
   # - MetaspaceSize: loading classes causes no full collection.
   # - SoftRefLRUPolicy, inflationThreshold: caches from start-up are dropped, and reflection generates no classes.
   # - Tier3, the inlining limits: less is compiled, in smaller pieces. Unbounded, the optimising compiler takes 50 MiB.
+  # - The node limits, LoopUnrollLimit: a method too large to optimise in little memory is left to the quick compiler.
   jvmFlags: >-
     -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData
-    -XX:ActiveProcessorCount=2 -Xss512k -XX:TrimNativeHeapInterval=5000
+    -XX:ActiveProcessorCount=2 -Xss512k -XX:TrimNativeHeapInterval=2000
     -XX:+UseSerialGC -XX:MaxRAMPercentage=70 -Xms48m -XX:NewRatio=3 -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40
     -XX:MaxTenuringThreshold=1 -XX:MetaspaceSize=128m -XX:SoftRefLRUPolicyMSPerMB=10 -Dsun.reflect.inflationThreshold=1000000
     -XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=500 -XX:Tier3CompileThreshold=5000
     -XX:C1MaxInlineSize=16 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=100 -XX:InlineSmallCode=600
+    -XX:MaxNodeLimit=12000 -XX:NodeLimitFudgeFactor=1000 -XX:LoopUnrollLimit=0
   # For an API server that cannot reach pods. Ports left at their defaults then move to 9742, 9743 and 9744.
   hostNetwork: false
   metricsPort: 8080
