@@ -452,6 +452,10 @@ spec:
                   cpu:
                     description: "The CPU level."
                     type: "string"
+                  dipped:
+                    description: "True if the taint is waiting and the load has dipped,\
+                      \ which starts the wait again."
+                    type: "boolean"
                   dryRun:
                     description: "True if nothing is written to the node: this is\
                       \ what would happen."

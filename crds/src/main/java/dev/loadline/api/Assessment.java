@@ -38,6 +38,9 @@ public class Assessment {
             + "taint is granted but not put on the node.")
     public @Nullable String taint;
 
+    @JsonPropertyDescription("True if the taint is waiting and the load has dipped, which starts the wait again.")
+    public @Nullable Boolean dipped;
+
     @JsonPropertyDescription("The value of the headroom label, if the policy publishes it.")
     @Min(0)
     @Max(100)

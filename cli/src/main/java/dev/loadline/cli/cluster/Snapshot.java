@@ -140,7 +140,7 @@ public final class Snapshot {
         NodeState node = nodes.node(Json.name(stats)).orElseThrow();
         StatsView view = Objects.requireNonNull(node.stats());
         NodeLevels levels = NodeLevels.BLANK.next(view, node.assignment(), new AssessmentTime(now, now, Duration.ZERO));
-        putAssessed(stats, Assessments.of(new Verdict(levels.loadState(node, TaintState.NONE, false), now, "")));
+        putAssessed(stats, Assessments.of(new Verdict(levels.loadState(node, TaintState.NONE, false), now, "", false)));
     }
 
     private void putAssessed(ObjectNode stats, Assessment assessment) {

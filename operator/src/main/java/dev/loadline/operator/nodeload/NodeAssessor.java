@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.operator.cluster.node.NodeState;
 import dev.loadline.operator.cluster.stats.LoadState;
 import dev.loadline.operator.cluster.stats.StatsView;
+import dev.loadline.operator.cluster.stats.TaintState;
 import dev.loadline.operator.cluster.stats.Verdict;
 import dev.loadline.operator.nodeload.allocation.Allocation;
 import dev.loadline.operator.nodeload.allocation.TaintGroups;
@@ -130,13 +131,17 @@ public final class NodeAssessor {
             NodeState state, NodeLevels levels, Allocation.Share share, @Nullable Verdict last, AssessmentTime time) {
         LoadState loadState = levels.loadState(state, share.taint(), share.leastLoaded());
         Verdict stored = state.verdict();
-        return Stream.of(stored, last)
+        Verdict same = Stream.of(stored, last)
                 .filter(known -> known != null && known.loadState().equals(loadState))
                 .findFirst()
                 .orElseGet(() -> new Verdict(
                         loadState,
                         time.now().truncatedTo(ChronoUnit.SECONDS),
                         VerdictMessage.of(
-                                stored == null ? null : stored.loadState(), loadState, state, share.whyWithheld())));
+                                stored == null ? null : stored.loadState(), loadState, state, share.whyWithheld()),
+                        false));
+        // Only the first dip is stored, so a node that hovers at the mark costs one write.
+        boolean dipped = loadState.taint() == TaintState.WAITING && !levels.unbrokenSince(same.since());
+        return dipped ? new Verdict(loadState, same.since(), same.message(), true) : same;
     }
 }

@@ -17,8 +17,8 @@ class VerdictLog {
         cluster.listen((before, after) -> {
             Verdict old = before == null ? null : before.verdict();
             Verdict verdict = after == null ? null : after.verdict();
-            if (after != null && verdict != null && !verdict.equals(old)) {
-                LoadState previous = old == null ? null : old.loadState();
+            LoadState previous = old == null ? null : old.loadState();
+            if (after != null && verdict != null && !verdict.loadState().equals(previous)) {
                 var kind = VerdictChange.of(previous, verdict.loadState()).kind();
                 boolean dryRun = verdict.loadState().mode() != NodeMode.ACTIVE
                         && !VerdictChange.clearsNode(previous, verdict.loadState());

@@ -56,6 +56,7 @@ final class InMemoryCluster {
     private final Map<String, Verdict> verdicts = new HashMap<>();
     final DecisionLog decisions = new DecisionLog();
     int nodeWrites;
+    int verdictWrites;
     int mostTainted;
     /** Nodes whose writes fail. */
     final Set<String> stuck = new HashSet<>();
@@ -283,6 +284,7 @@ final class InMemoryCluster {
         }
         if (step == WriteStep.STORE_VERDICT) {
             statuses.get(name).put("assessment", Assessments.of(verdict));
+            verdictWrites++;
             statuses.get(name)
                     .put(
                             "conditions",

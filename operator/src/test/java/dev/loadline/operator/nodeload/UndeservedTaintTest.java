@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UndeservedTaintTest {
     private static final String LOW_THRESHOLDS = "cpu: {medium: 20, high: 40, overloaded: 60}";
@@ -38,6 +42,70 @@ class UndeservedTaintTest {
         cluster.tick();
 
         assertThat(cluster.tainted()).containsExactly("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewLeaderStartsAWaitThatDippedAgain(boolean dipEndsWhileNoneLeads) {
+        Map.of("a", 100, "b", 5).forEach(cluster::report);
+        cluster.run(40);
+        cluster.report("a", 84);
+        cluster.run(10);
+        cluster.report("a", 100);
+        if (!dipEndsWhileNoneLeads) {
+            cluster.run(20);
+        }
+        cluster.restart();
+        cluster.run(59);
+        assertThat(cluster.tainted()).isEmpty();
+
+        cluster.tick();
+
+        assertThat(cluster.tainted()).containsExactly("a");
+        assertThat(cluster.state("a").verdict().dipped()).isFalse();
+    }
+
+    @Test
+    void aNodeThatHoversAtTheMarkCostsOneWriteAndNoDecision() {
+        Map.of("a", 100, "b", 5).forEach(cluster::report);
+        cluster.run(10);
+        int writes = cluster.verdictWrites;
+        var decisions = cluster.decisions.recent();
+
+        for (int dip = 0; dip < 10; dip++) {
+            cluster.report("a", 84);
+            cluster.run(10);
+            cluster.report("a", 86);
+            cluster.run(10);
+        }
+
+        assertThat(cluster.verdictWrites).isEqualTo(writes + 1);
+        assertThat(cluster.decisions.recent()).isEqualTo(decisions);
+    }
+
+    @Property(seed = "1", tries = 40)
+    void aTaintNeverComesWithinAMinuteOfADipWhateverRestarts(@ForAll long seed) {
+        var random = new Random(seed);
+        var cluster = new InMemoryCluster();
+        Map.of("a", 100, "b", 5).forEach(cluster::report);
+        cluster.run(0);
+        int secondsWithoutADip = 0;
+        while (cluster.tainted().isEmpty()) {
+            assertThat(secondsWithoutADip).isLessThan(1_000);
+            if (random.nextInt(30) == 0) {
+                cluster.report("a", 84);
+                cluster.run(random.nextInt(1, 20));
+                cluster.report("a", random.nextInt(85, 101));
+                secondsWithoutADip = 0;
+            }
+            if (random.nextInt(40) == 0) {
+                cluster.restart();
+            }
+            cluster.run(1);
+            secondsWithoutADip++;
+        }
+
+        assertThat(secondsWithoutADip).isGreaterThanOrEqualTo(60);
     }
 
     @ParameterizedTest

@@ -32,6 +32,7 @@ public final class Assessments {
         assessment.overloadedBy = loadState.overloaded() ? loadState.overloadedBy() : null;
         assessment.tainted = loadState.tainted();
         assessment.taint = loadState.taint() == TaintState.NONE ? null : EnumSpelling.of(loadState.taint());
+        assessment.dipped = verdict.dipped() ? true : null;
         assessment.headroom = loadState.headroomPercent();
         assessment.leastLoaded = loadState.leastLoaded() ? true : null;
         assessment.dryRun = loadState.mode() == NodeMode.DRY_RUN ? true : null;
@@ -65,7 +66,8 @@ public final class Assessments {
             return Optional.of(new Verdict(
                     loadState,
                     Instant.parse(String.valueOf(assessment.since)),
-                    Objects.requireNonNullElse(assessment.message, "")));
+                    Objects.requireNonNullElse(assessment.message, ""),
+                    Boolean.TRUE.equals(assessment.dipped)));
         } catch (DateTimeParseException e) {
             return Optional.empty();
         }

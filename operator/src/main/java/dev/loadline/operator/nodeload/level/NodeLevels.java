@@ -38,7 +38,7 @@ public record NodeLevels(
         @Nullable String staleSample) {
     public static final NodeLevels BLANK = new NodeLevels(Map.of(), List.of(), null, 0, null, null);
 
-    /** Carries on from a stored verdict. Timers for falling start again, which can only delay a change. */
+    /** Carries on from a stored verdict. Falls and a wait that dipped start again, which can only delay a change. */
     public static NodeLevels restored(Verdict verdict) {
         LoadState loadState = verdict.loadState();
         Map<String, Level> levels = new HashMap<>(loadState.monitors());
@@ -58,7 +58,7 @@ public record NodeLevels(
         return new NodeLevels(
                 signals,
                 loadState.overloadedBy(),
-                loadState.overloaded() ? since : null,
+                loadState.overloaded() && !verdict.dipped() ? since : null,
                 0,
                 headroom == null ? null : new Headroom(headroom, Hysteresis.ON),
                 loadState.staleSample());
@@ -140,6 +140,11 @@ public record NodeLevels(
 
     public boolean overloaded() {
         return !overloadedBy.isEmpty();
+    }
+
+    /** Whether the overload has had no dip from that second on. */
+    public boolean unbrokenSince(Instant second) {
+        return overloadedSince != null && overloadedSince.getEpochSecond() <= second.getEpochSecond();
     }
 
     public boolean known() {
