@@ -152,7 +152,7 @@ operator:
   # - MetaspaceSize: loading classes causes no full collection.
   # - SoftRefLRUPolicy, inflationThreshold: caches from start-up are dropped, and reflection generates no classes.
   # - Tier3, the inlining limits: less is compiled, in smaller pieces. Unbounded, the optimising compiler takes 50 MiB.
-  # - The node limits, LoopUnrollLimit: a method too large to optimise in little memory is left to the quick compiler.
+  # - MaxNodeLimit, its fudge factor, LoopUnrollLimit: a method too large to optimise in little memory is left unoptimised.
   jvmFlags: >-
     -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockExperimentalVMOptions -XX:+ExitOnOutOfMemoryError -XX:-UsePerfData
     -XX:ActiveProcessorCount=2 -Xss512k -XX:TrimNativeHeapInterval=2000
@@ -168,7 +168,7 @@ operator:
   leaseDuration: 15s
   # How long load must stay under a threshold before the level falls.
   fallAfter: 30s
-  # The most that the operator writes to the API server.
+  # The most that the operator writes to nodes and stats objects. Workloads get what nodes leave.
   writesPerSecond: 100
   resources:
     requests: {cpu: 100m, memory: 512Mi}

@@ -24,6 +24,13 @@ public final class RateLimiter {
         TimeUnit.NANOSECONDS.sleep(reserve().toNanos());
     }
 
+    /** Waits until the bucket is full, so that the callers of {@link #acquire} keep their burst and go first. */
+    public void acquireSpare() throws InterruptedException {
+        for (Duration wait = takeIfFull(); !wait.isZero(); wait = takeIfFull()) {
+            TimeUnit.NANOSECONDS.sleep(wait.toNanos());
+        }
+    }
+
     /** Makes every caller wait, and then go on with no burst: the server has asked us to slow down. */
     public synchronized void pause(Duration duration) {
         next = Collections.max(List.of(next, clock.instant().plus(duration)));
@@ -34,5 +41,11 @@ public final class RateLimiter {
         Instant now = clock.instant();
         next = Collections.max(List.of(next, now.minus(burst))).plus(spacing);
         return next.isAfter(now) ? Duration.between(now, next) : Duration.ZERO;
+    }
+
+    /** Zero if it took a token, or else how long the bucket needs to fill. */
+    synchronized Duration takeIfFull() {
+        Duration untilFull = Duration.between(clock.instant(), next.plus(burst));
+        return untilFull.compareTo(Duration.ZERO) > 0 ? untilFull : reserve();
     }
 }

@@ -16,7 +16,6 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -52,7 +51,7 @@ class NodeUpdater {
             LeaderElection election,
             MeterRegistry metrics,
             Settings settings,
-            Clock clock) {
+            RateLimiter limit) {
         if (!Keys.isOurTaint(settings.taintKey())) {
             throw new IllegalArgumentException("LOADLINE_TAINT_KEY (%s) must be %s or %s"
                     .formatted(settings.taintKey(), Keys.OVERLOADED_TAINT, Keys.AUTOSCALER_TAINT));
@@ -63,10 +62,10 @@ class NodeUpdater {
         this.events = events;
         this.election = election;
         this.metrics = metrics;
+        this.limit = limit;
         failures = Counter.builder("loadline.write.failures")
                 .description("Writes to nodes and stats objects that failed, conflicts apart")
                 .register(metrics);
-        limit = new RateLimiter(settings.writesPerSecond(), Duration.ofSeconds(5), clock);
         options = new LabelsAndTaints.Options(settings.taintKey(), settings.hintsEnabled());
         Arrays.stream(WriteStep.values()).forEach(this::writes);
     }

@@ -27,4 +27,22 @@ class RateLimiterTest {
 
         assertThat(limit.reserve()).hasMillis(2500);
     }
+
+    @Test
+    void spareTokensAreSpacedAndLeaveTheBurstToOthers() {
+        var limit = new RateLimiter(2, Duration.ofSeconds(2), STOPPED);
+
+        assertThat(Stream.generate(limit::takeIfFull).limit(3).map(Duration::toMillis))
+                .containsExactly(0L, 500L, 500L);
+        assertThat(Stream.generate(limit::reserve).limit(4).map(Duration::toMillis))
+                .containsExactly(0L, 0L, 0L, 500L);
+    }
+
+    @Test
+    void noTokenIsSpareUntilOthersHaveHadTheirsAndTheBucketHasFilled() {
+        var limit = new RateLimiter(2, Duration.ofSeconds(1), STOPPED);
+        assertThat(Stream.generate(limit::reserve).limit(4)).last().isEqualTo(Duration.ofSeconds(1));
+
+        assertThat(limit.takeIfFull()).hasSeconds(2);
+    }
 }

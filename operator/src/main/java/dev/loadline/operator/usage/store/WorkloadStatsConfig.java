@@ -17,8 +17,4 @@ public interface WorkloadStatsConfig {
     /** For how many workloads, the heaviest, there are metrics. */
     @WithDefault("100")
     int maxInMetrics();
-
-    /** These are paced apart from the writes to nodes, which must never wait for them. */
-    @WithDefault("20")
-    int writesPerSecond();
 }

@@ -33,9 +33,10 @@ public class WorkloadStatsLoop {
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
     /** A longer backlog is planned again, so that no write carries old figures. */
-    private static final int SECONDS_OF_WRITES_PER_PASS = 15;
+    private static final int WRITES_PER_PLAN = 300;
 
-    private static final int FAILURES_PER_PASS = 5;
+    private static final Duration PLAN_LASTS = Duration.ofSeconds(15);
+    private static final int FAILURES_PER_PLAN = 5;
 
     /** If the objects cannot be listed in this time, hints begin without them. */
     private static final Duration MAX_RESTORE_WAIT = Duration.ofSeconds(30);
@@ -47,7 +48,6 @@ public class WorkloadStatsLoop {
     private final LeaderElection election;
     private final Clock clock;
     private final RateLimiter limiter;
-    private final int writesPerPass;
     private final Instant startedAt;
     private final Informers.@Nullable Status view;
     private Instant restsUntil = Instant.MIN;
@@ -59,14 +59,14 @@ public class WorkloadStatsLoop {
             WorkloadStatsWriter writer,
             Informers informers,
             LeaderElection election,
+            RateLimiter limiter,
             Clock clock) {
         this.stored = stored;
         this.writer = writer;
         this.informers = informers;
         this.election = election;
         this.clock = clock;
-        limiter = new RateLimiter(config.writesPerSecond(), Duration.ofSeconds(PASS_SECONDS), clock);
-        writesPerPass = SECONDS_OF_WRITES_PER_PASS * config.writesPerSecond();
+        this.limiter = limiter;
         startedAt = clock.instant();
         view = config.enabled()
                 ? informers.watchOptional(
@@ -117,24 +117,33 @@ public class WorkloadStatsLoop {
             if (now.isBefore(restsUntil) || !mayWrite()) {
                 return;
             }
-            List<StoredWorkloads.Write> due = stored.due(writesPerPass, now);
+            List<StoredWorkloads.Write> due = stored.due(WRITES_PER_PLAN, now);
             if (due.isEmpty()) {
                 restsUntil =
                         now.plus(Collections.min(List.of(LONGEST_REST, REST_PER_WORKLOAD.multipliedBy(stored.size()))));
             }
-            int failures = 0;
-            for (StoredWorkloads.Write write : due) {
-                limiter.acquire();
-                if (failures >= FAILURES_PER_PASS || !mayWrite()) {
-                    return;
-                }
-                failures += writer.write(write) ? 0 : 1;
+            while (write(due) && due.size() == WRITES_PER_PLAN) {
+                due = stored.due(WRITES_PER_PLAN, clock.instant());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             LOG.error("A pass over the WorkloadResourceStats failed", e);
         }
+    }
+
+    /** Uses only what the writes to nodes leave of the limit. Returns whether it got to the end of the plan. */
+    private boolean write(List<StoredWorkloads.Write> plan) throws InterruptedException {
+        Instant outdatedAt = clock.instant().plus(PLAN_LASTS);
+        int failures = 0;
+        for (StoredWorkloads.Write write : plan) {
+            limiter.acquireSpare();
+            if (failures >= FAILURES_PER_PLAN || clock.instant().isAfter(outdatedAt) || !mayWrite()) {
+                return false;
+            }
+            failures += writer.write(write) ? 0 : 1;
+        }
+        return true;
     }
 
     private boolean mayWrite() {

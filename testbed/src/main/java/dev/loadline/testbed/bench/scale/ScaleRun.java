@@ -106,7 +106,9 @@ final class ScaleRun {
                 baseline.replica().process().terminate();
             }
             var operator = startAndTimeCpu(cluster, Checkout.operatorJar());
+            double workloadWrites = operator.replica().metrics().sum("loadline_workload_stats_writes_total");
             load(operator);
+            report.note("writes of workloads from the start until the CPU was timed", workloadWrites, "");
             report.atMost(
                     "the cluster page is usable after, median", operator.secondsUntilClusterPageIsUsable(), 2, "s");
             operator.listEverythingAgain();

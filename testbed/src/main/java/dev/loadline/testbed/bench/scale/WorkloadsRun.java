@@ -27,7 +27,7 @@ final class WorkloadsRun {
     static void measure(Report report, List<String> values) {
         try (var cluster = new ScaleCluster(SIZE, 1, values)) {
             // Only the first writes could go this fast, and they just set the scene.
-            var launch = cluster.bed().release().operator().withEnv("LOADLINE_WORKLOAD_STATS_WRITES_PER_SECOND", 500);
+            var launch = cluster.bed().release().operator().withEnv("LOADLINE_WRITES_PER_SECOND", 500);
             var operator = new MeasuredOperator(cluster, Checkout.operatorJar(), launch);
             cluster.reportPods(false);
             cluster.startAgents();
