@@ -173,6 +173,27 @@ class LabelsAndTaintsIT {
         silent.awaitLoad(0, "low");
     }
 
+    @Test
+    @Order(7)
+    void aNewLeaderStartsAWaitThatDippedAgain(Testbed bed) {
+        bed.install("operator.fallAfter=10m");
+        operator.process().terminate();
+        operator = bed.startOperator();
+        var pool = new Pool(bed, "dip").withPolicy("taint: {after: 20s}").withNodesAt(95, 10);
+        pool.awaitAssessment(0, assessment -> assertThat(assessment.taint).isEqualTo("waiting"));
+        pool.report(0, 84);
+        pool.awaitAssessment(0, assessment -> assertThat(assessment.dipped).isTrue());
+        Wait.pause(ofSeconds(5));
+
+        operator.process().terminate();
+        pool.report(0, 95);
+        Instant dipEnded = Instant.now();
+        operator = bed.startOperator();
+        pool.awaitTaint(0);
+
+        assertThat(Duration.between(dipEnded, Instant.now())).isGreaterThanOrEqualTo(ofSeconds(20));
+    }
+
     /** As kubectl does it: read, change, write with the version, and start again on a conflict. */
     private static void addLabelAndTaint(Testbed bed, String name, String key) {
         Wait.patiently("an update of " + name).ignoreExceptions().until(() -> {
