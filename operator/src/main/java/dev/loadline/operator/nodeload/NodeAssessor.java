@@ -131,7 +131,7 @@ public final class NodeAssessor {
             NodeState state, NodeLevels levels, Allocation.Share share, @Nullable Verdict last, AssessmentTime time) {
         LoadState loadState = levels.loadState(state, share.taint(), share.leastLoaded());
         Verdict stored = state.verdict();
-        Verdict same = Stream.of(stored, last)
+        Verdict verdict = Stream.of(stored, last)
                 .filter(known -> known != null && known.loadState().equals(loadState))
                 .findFirst()
                 .orElseGet(() -> new Verdict(
@@ -141,7 +141,7 @@ public final class NodeAssessor {
                                 stored == null ? null : stored.loadState(), loadState, state, share.whyWithheld()),
                         false));
         // Only the first dip is stored, so a node that hovers at the mark costs one write.
-        boolean dipped = loadState.taint() == TaintState.WAITING && !levels.unbrokenSince(same.since());
-        return dipped ? new Verdict(loadState, same.since(), same.message(), true) : same;
+        boolean dipped = loadState.taint() == TaintState.WAITING && !levels.unbrokenSince(verdict.since());
+        return dipped ? new Verdict(loadState, verdict.since(), verdict.message(), true) : verdict;
     }
 }

@@ -32,10 +32,12 @@ public class WorkloadStatsLoop {
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(15);
 
-    /** A longer backlog is planned again, so that no write carries old figures. */
+    /** A plan holds every status that it will write, so a longer backlog takes several. */
     private static final int WRITES_PER_PLAN = 300;
 
+    /** What is left of a plan after this long is planned again, so that no write carries old figures. */
     private static final Duration PLAN_LASTS = Duration.ofSeconds(15);
+
     private static final int FAILURES_PER_PLAN = 5;
 
     /** If the objects cannot be listed in this time, hints begin without them. */
