@@ -1,6 +1,7 @@
 package dev.loadline.operator.placement.cache;
 
 import dev.loadline.operator.cluster.pod.HintOptions;
+import dev.loadline.operator.cluster.pod.PodResources;
 import dev.loadline.operator.common.CpuAndMemory;
 import dev.loadline.operator.usage.UsageEstimate;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param uncertainty how much more a guess may turn out to be: as much again, within the limits
  */
 public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source cpuSource, Source memorySource) {
+    /** Pods that use less than this may be waiting for their work. */
+    private static final double WORKING_CORES = 0.05;
 
     public enum Source {
         ANNOTATION("as annotated"),
@@ -39,18 +42,17 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
     }
 
     private record Amount(double value, Source source) {
-        /** A pod that was seen briefly may have been idle, so the guess gives way only as evidence builds up. */
-        static Amount of(@Nullable Double annotated, @Nullable Double learned, double evidence, double guess) {
+        /** {@code least} is how far the guess has given way to a lower figure that was learned. */
+        static Amount of(@Nullable Double annotated, @Nullable Double learned, double least, double guess) {
             if (annotated != null) {
                 return new Amount(annotated, Source.ANNOTATION);
             }
             if (learned == null) {
                 return new Amount(guess, Source.GUESS);
             }
-            double least = guess * (1 - evidence);
             return learned >= least
                     ? new Amount(learned, Source.WORKLOAD)
-                    : new Amount(least, evidence == 0 ? Source.GUESS : Source.LOWERED_GUESS);
+                    : new Amount(least, least == guess ? Source.GUESS : Source.LOWERED_GUESS);
         }
     }
 
@@ -60,11 +62,16 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
      * @param starting whether the pod has its start ahead of it, or is in it
      */
     static ExpectedUsage of(
-            HintOptions options, UsageEstimate estimate, boolean starting, CpuAndMemory guess, CpuAndMemory limits) {
+            HintOptions options, UsageEstimate estimate, boolean starting, CpuAndMemory guess, PodResources resources) {
+        CpuAndMemory limits = resources.limits();
         CpuAndMemory.Partial learned = starting ? estimate.starting() : estimate.running();
         CpuAndMemory capped = guess.atMost(limits);
-        var cpu = Amount.of(options.expectedCores(), learned.cores(), estimate.evidence(), capped.cores());
-        var memory = Amount.of(options.expectedBytes(), learned.bytes(), estimate.evidence(), capped.bytes());
+        // A pod that was seen briefly may have been idle, so the guess gives way only as evidence builds up.
+        CpuAndMemory least = capped.times(1 - estimate.evidence());
+        double leastCores = loweredForWork(
+                least.cores(), learned.cores(), resources.requests().cores());
+        var cpu = Amount.of(options.expectedCores(), learned.cores(), leastCores, capped.cores());
+        var memory = Amount.of(options.expectedBytes(), learned.bytes(), least.bytes(), capped.bytes());
         CpuAndMemory use = new CpuAndMemory(cpu.value(), memory.value()).atMost(limits);
         CpuAndMemory guessed = guessedPart(use, cpu.source(), memory.source());
         boolean ofStart = starting && estimate.costlyStart() && cpu.source() == Source.WORKLOAD;
@@ -73,6 +80,18 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
                 guessed.atMost(limits.minus(use)),
                 ofStart ? Source.WORKLOAD_START : cpu.source(),
                 memory.source());
+    }
+
+    /**
+     * Pods that are seen to work are not idle, so their figure counts as much as the guess. Otherwise a burst of light
+     * pods would make its nodes look full, and push the next workload onto the smallest ones. The result is not under
+     * the requests, which is what the scheduler goes by.
+     */
+    private static double loweredForWork(double guessCores, @Nullable Double seenCores, double requestedCores) {
+        if (seenCores == null || seenCores < WORKING_CORES) {
+            return guessCores;
+        }
+        return Math.min(guessCores, Math.max(requestedCores, (guessCores + seenCores) / 2));
     }
 
     /** The part of an amount that is only a guess. */

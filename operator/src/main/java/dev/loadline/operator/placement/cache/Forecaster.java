@@ -166,12 +166,7 @@ public final class Forecaster {
     }
 
     private ExpectedUsage expect(PodView pod, CpuAndMemory guess, boolean starting, Instant now) {
-        return ExpectedUsage.of(
-                listers.optionsOf(pod),
-                history.estimate(pod, now),
-                starting,
-                guess,
-                pod.resources().limits());
+        return ExpectedUsage.of(listers.optionsOf(pod), history.estimate(pod, now), starting, guess, pod.resources());
     }
 
     private CpuAndMemory guessFor(PodView pod) {

@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Situations in which a plain mean misleads, as told by today's agent and by that of release 0.1. */
@@ -89,6 +90,27 @@ class EstimatesTest {
 
         run(agent, idle, 19, 0.001);
         assertThat(scene.rank(worker).reason()).contains("use 1m (as its workload does)");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // requested, seen, expected
+        "100m, 0.1, 300",
+        "100m, 0.05, 275",
+        "100m, 0.04, 500",
+        "400m, 0.1, 400",
+        "2, 0.1, 2000",
+        "100m, 0.7, 700"
+    })
+    void aStartingPodThatWorksTakesTheGuessHalfwayDownButNotUnderItsRequests(
+            String requested, double seenCores, int millicores) {
+        TestPod worker = pod("containers: [{name: main, resources: {requests: {cpu: '%s'}}}]".formatted(requested))
+                .ownedBy("Job", "worker");
+        Pod first = scene.bind(scene.admit(worker), "n0");
+        scene.pass(30);
+        report(Agent.CURRENT, first, seenCores, Map.of("starts", 1, "startupCpu", seenCores + ""));
+
+        assertThat(expectedMillicores(worker)).isEqualTo(millicores);
     }
 
     @Test
