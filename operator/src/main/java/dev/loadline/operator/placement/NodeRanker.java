@@ -192,7 +192,7 @@ final class NodeRanker {
         if (leftNode != null) {
             list.filter("its present node", node -> !node.name().equals(leftNode));
         }
-        var scarce = new ScarceResources(pod, cache, list.nodes());
+        var scarce = new ScarceResources(pod, cache, list);
         Predicate<NodeInfo> calm = node -> !node.overloaded();
         if (strategy.ignoresLoad()) {
             list.filter("overloaded", calm);

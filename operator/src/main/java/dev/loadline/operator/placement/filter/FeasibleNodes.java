@@ -78,7 +78,7 @@ public final class FeasibleNodes {
         filter(cause, rule, node -> cause);
     }
 
-    void filter(String cause, Predicate<NodeInfo> rule, Function<Rejected, String> detail) {
+    public void filter(String cause, Predicate<NodeInfo> rule, Function<Rejected, String> detail) {
         waiting.add(new Rule(cause, rule, detail));
     }
 

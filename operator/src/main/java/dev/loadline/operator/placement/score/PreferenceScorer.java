@@ -10,6 +10,8 @@ import dev.loadline.operator.placement.filter.InterPodAffinity;
 import dev.loadline.operator.placement.filter.PodTopologySpread;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -31,11 +33,6 @@ public final class PreferenceScorer {
             FeasibleNodes list, PodView pod, InterPodAffinity podAffinity, PodTopologySpread spread) {
         PodConstraints constraints = pod.constraints();
         var parts = new ArrayList<Weighted>();
-        ToDoubleFunction<NodeInfo> taints = node ->
-                node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
-        if (list.anyMatch(node -> taints.applyAsDouble(node) > 0)) {
-            parts.add(new Weighted(-TAINT_WEIGHT, list.scores(taints)));
-        }
         if (!constraints.preferredNodes().isEmpty()) {
             parts.add(new Weighted(AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node()))));
         }
@@ -45,18 +42,29 @@ public final class PreferenceScorer {
             parts.add(new Weighted(AFFINITY_WEIGHT, scores));
         });
         spread.score(list).ifPresent(scores -> parts.add(new Weighted(SPREAD_WEIGHT, scores)));
-        if (parts.isEmpty()) {
+
+        ToDoubleFunction<NodeInfo> taints = node ->
+                node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
+        Predicate<NodeInfo> untainted = node -> taints.applyAsDouble(node) == 0;
+        Function<FeasibleNodes.Rejected, String> detail = node -> whyWorse(constraints, node.node());
+        // Most pods prefer only to avoid taints, and that needs no score for each of thousands of nodes.
+        if (parts.isEmpty() && list.anyMatch(untainted)) {
+            list.filter(CAUSE, untainted, detail);
             return;
+        }
+        if (list.anyMatch(untainted.negate())) {
+            parts.add(new Weighted(-TAINT_WEIGHT, list.scores(taints)));
         }
         double[] totals = new double[list.nodes().size()];
         parts.forEach(part -> addShareOfHighest(totals, part.weight(), part.scores()));
-        list.keepHighest(
-                CAUSE,
-                totals,
-                node -> constraints.untoleratedSoftTaints(node.node()).stream()
-                        .findFirst()
-                        .map(taint -> "has the taint %s, so the pod prefers other nodes".formatted(taint.key()))
-                        .orElse(CAUSE));
+        list.keepHighest(CAUSE, totals, detail);
+    }
+
+    private static String whyWorse(PodConstraints constraints, NodeView node) {
+        return constraints.untoleratedSoftTaints(node).stream()
+                .findFirst()
+                .map(taint -> "has the taint %s, so the pod prefers other nodes".formatted(taint.key()))
+                .orElse(CAUSE);
     }
 
     private static void addShareOfHighest(double[] totals, double weight, double[] scores) {

@@ -7,7 +7,6 @@ import dev.loadline.operator.placement.cache.NodeInfo;
 import dev.loadline.operator.placement.cache.SchedulerCache;
 import dev.loadline.operator.placement.filter.FeasibleNodes;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,7 +23,7 @@ public final class ScarceResources {
     private final Map<String, Double> leastRequestedWithout = new HashMap<>();
 
     /** A resource is scarce if at most half of the cluster's nodes offer it. */
-    public ScarceResources(PodView pod, SchedulerCache cache, List<NodeInfo> feasible) {
+    public ScarceResources(PodView pod, SchedulerCache cache, FeasibleNodes feasible) {
         requests = pod.resources().scoredRequests();
         cache.nodesByExtendedResource().forEach((resource, nodes) -> {
             if (2 * nodes <= cache.nodes().size()
@@ -33,7 +32,7 @@ public final class ScarceResources {
             }
         });
         if (!leastRequestedWithout.isEmpty()) {
-            for (NodeInfo node : feasible) {
+            for (NodeInfo node : feasible.nodes()) {
                 double share = requestedShare(node);
                 leastRequestedWithout.replaceAll((resource, least) ->
                         share < least && !node.extendedResources().contains(resource) ? Double.valueOf(share) : least);
