@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,6 +89,22 @@ public class NodeCache {
             }
         });
         return Collections.unmodifiableCollection(matching.values());
+    }
+
+    /** A live count of the nodes by a key, which may depend on nothing but the node's state. No count is zero. */
+    public <K> Map<K, Integer> nodeCountsBy(Function<NodeState, K> key) {
+        Map<K, Integer> counts = new ConcurrentHashMap<>();
+        listen((before, after) -> {
+            K from = before == null ? null : key.apply(before);
+            K to = after == null ? null : key.apply(after);
+            if (to != null && !to.equals(from)) {
+                counts.merge(to, 1, Integer::sum);
+            }
+            if (from != null && !from.equals(to)) {
+                counts.computeIfPresent(from, (same, count) -> count == 1 ? null : count - 1);
+            }
+        });
+        return Collections.unmodifiableMap(counts);
     }
 
     public Optional<NodeState> node(String name) {

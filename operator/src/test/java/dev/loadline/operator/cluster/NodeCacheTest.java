@@ -88,6 +88,22 @@ class NodeCacheTest {
     }
 
     @Test
+    void countsFollowNodesFromKeyToKey() {
+        cluster.putNode(node("first", "1"));
+        var counts = cluster.nodeCountsBy(state -> Integer.parseInt(state.node().resourceVersion()) % 2);
+        assertThat(counts).hasSize(1).containsEntry(1, 1);
+
+        cluster.putNode(node("first", "3"));
+        assertThat(counts).hasSize(1).containsEntry(1, 1);
+
+        cluster.putNode(node("first", "4"));
+        assertThat(counts).hasSize(1).containsEntry(0, 1);
+
+        cluster.removeNode("a");
+        assertThat(counts).isEmpty();
+    }
+
+    @Test
     void aNewNodeDoesNotInheritTheStatsOfItsNamesake() {
         cluster.putNode(node("first", "1"));
         cluster.putStats(new GenericKubernetesResourceBuilder()

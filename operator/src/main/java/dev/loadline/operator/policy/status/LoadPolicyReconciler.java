@@ -3,7 +3,6 @@ package dev.loadline.operator.policy.status;
 import dev.loadline.api.LoadPolicy;
 import dev.loadline.api.LoadPolicyStatus;
 import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.node.NodeState;
 import dev.loadline.operator.kube.CacheEventSource;
 import dev.loadline.operator.kube.ValidCondition;
 import dev.loadline.operator.policy.Policy;
@@ -16,6 +15,7 @@ import io.quarkiverse.operatorsdk.runtime.api.ConfigurableReconciler;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps each policy's status true: how many nodes follow it, and what is wrong with it. */
 @Singleton
@@ -24,11 +24,20 @@ public class LoadPolicyReconciler implements ConfigurableReconciler<LoadPolicy> 
     private final NodeCache cluster;
     private final StatusUpdater poll;
     private final Clock clock;
+    private final Map<PolicyVersion, Integer> nodesByPolicy;
+
+    /** The generation tells a policy named "default" from the built-in one. */
+    private record PolicyVersion(String name, long generation) {
+        static PolicyVersion of(Policy policy) {
+            return new PolicyVersion(policy.name(), policy.generation());
+        }
+    }
 
     LoadPolicyReconciler(NodeCache cluster, StatusUpdater poll, Clock clock) {
         this.cluster = cluster;
         this.poll = poll;
         this.clock = clock;
+        nodesByPolicy = cluster.nodeCountsBy(node -> PolicyVersion.of(node.policy()));
     }
 
     @Override
@@ -54,12 +63,7 @@ public class LoadPolicyReconciler implements ConfigurableReconciler<LoadPolicy> 
 
     private LoadPolicyStatus status(Policy policy, LoadPolicyStatus stored) {
         var status = new LoadPolicyStatus();
-        // The generation tells a policy named "default" from the built-in one.
-        status.nodes = (int) cluster.nodes().stream()
-                .map(NodeState::policy)
-                .filter(followed ->
-                        followed.name().equals(policy.name()) && followed.generation() == policy.generation())
-                .count();
+        status.nodes = nodesByPolicy.getOrDefault(PolicyVersion.of(policy), 0);
         String problem = policy.problems().isEmpty()
                 ? null
                 : "LoadPolicy %s: %s".formatted(policy.name(), String.join(". ", policy.problems()));
