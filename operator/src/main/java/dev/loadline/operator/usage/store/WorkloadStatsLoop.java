@@ -30,7 +30,8 @@ public class WorkloadStatsLoop {
     /** Finding what is due visits every workload. With many, a pass that finds nothing is followed by a rest. */
     private static final Duration REST_PER_WORKLOAD = Duration.ofMillis(10);
 
-    private static final Duration LONGEST_REST = Duration.ofSeconds(15);
+    /** Short enough that a new workload still gets its object within a minute. */
+    private static final Duration LONGEST_REST = Duration.ofSeconds(30);
 
     /** A plan holds every status that it will write, so a longer backlog takes several. */
     private static final int WRITES_PER_PLAN = 300;
