@@ -92,7 +92,8 @@ public final class SampleReadings {
                             && !starting
                             && youngest != null
                             && youngest.since().isBefore(reportedIfStartedBy));
-            addInterval(workload, shape, entry, interval, ended ? null : uid, !starting);
+            addStarts(workload, shape, entry, interval, ended ? null : uid, pods);
+            addRunning(workload, shape, entry, interval, !starting);
             return;
         }
         var use = Partial.of(entry.cpuCores(), entry.memoryBytes());
@@ -132,17 +133,40 @@ public final class SampleReadings {
         }
     }
 
-    private void addInterval(
+    /**
+     * {@code runningUid} is null if no pod that is known to run explains the starts. But a sample can overtake the news
+     * that a pod is bound or runs, and an idle pod that was taken for one that has ended would be believed at once.
+     */
+    private void addStarts(
             WorkloadId workload,
             String shape,
             Sample.WorkloadUse entry,
             Sample.WorkloadInterval interval,
-            @Nullable String uid,
-            boolean noneStarting) {
-        if (interval.starts() > 0) {
+            @Nullable String runningUid,
+            List<NodePod> pods) {
+        if (interval.starts() <= 0) {
+            return;
+        }
+        String uid = runningUid != null || entry.pods() == 0
+                ? runningUid
+                : pods.stream()
+                        .filter(pod -> pod.pod().phase() == PodPhase.PENDING)
+                        .max(BY_AGE)
+                        .map(pod -> pod.pod().uid())
+                        .orElse(null);
+        // The agent reports a start until it is over, so that of a pod which is not yet known here comes again.
+        if (uid != null || entry.pods() <= pods.size()) {
             int starts = Math.min(MAX_PODS, interval.starts());
             add(new Reading.Starting(workload, shape, node, uid, starts, interval.startup()), interval.startup());
         }
+    }
+
+    private void addRunning(
+            WorkloadId workload,
+            String shape,
+            Sample.WorkloadUse entry,
+            Sample.WorkloadInterval interval,
+            boolean noneStarting) {
         if (interval.podSeconds() > 0) {
             Partial mean = interval.mean().orElse(Partial.of(entry.cpuCores(), entry.memoryBytes()));
             double podSeconds = Math.min(interval.podSeconds(), MAX_SECONDS_PER_POD * Math.max(1, entry.pods()));

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,6 +112,25 @@ class EstimatesTest {
         report(Agent.CURRENT, first, seenCores, Map.of("starts", 1, "startupCpu", seenCores + ""));
 
         assertThat(expectedMillicores(worker)).isEqualTo(millicores);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+    void idlePodsWhoseSampleOvertakesTheirStatusAreNotTakenForPodsThatEnded(boolean seenBound, boolean besideAnOldPod) {
+        TestPod worker = pod().ownedBy("Job", "worker");
+        if (besideAnOldPod) {
+            scene.running(worker, "n0");
+        }
+        var burst = Stream.generate(() -> scene.admit(worker)).limit(5).toList();
+        if (seenBound) {
+            burst.forEach(pod -> scene.phase(scene.bind(pod, "n0"), "Pending"));
+        }
+        scene.pass(5);
+        var entry = entry(burst.get(0), 0.01, Map.of("starts", 5, "startupCpu", "10m"));
+        entry.putAll(besideAnOldPod ? Map.of("pods", 6, "podSeconds", 5) : Map.of("pods", 5));
+        node.status("workloads", List.of(entry)).report();
+
+        assertThat(expectedMillicores(worker)).isBetween(495, 500);
     }
 
     @Test
