@@ -40,8 +40,10 @@ public final class FeasibleNodes {
         if (!waiting.isEmpty()) {
             int[] failures = new int[waiting.size()];
             var kept = new ArrayList<NodeInfo>(nodes.size());
-            for (NodeInfo node : nodes) {
-                int failed = firstFailed(node);
+            boolean[] takesShortcut = takingShortcut();
+            for (int i = 0; i < takesShortcut.length; i++) {
+                NodeInfo node = nodes.get(i);
+                int failed = firstFailed(node, takesShortcut[i]);
                 if (failed < 0) {
                     kept.add(node);
                     continue;
@@ -156,8 +158,21 @@ public final class FeasibleNodes {
         rulesInShortcut = 0;
     }
 
+    /** A loop of its own, since in one so short the processor fetches many nodes from memory at once. */
+    private boolean[] takingShortcut() {
+        boolean[] takes = new boolean[nodes.size()];
+        for (int i = 0; rulesInShortcut > 0 && i < takes.length; i++) {
+            takes[i] = shortcut.test(nodes.get(i));
+        }
+        return takes;
+    }
+
     private int firstFailed(NodeInfo node) {
-        for (int i = rulesInShortcut > 0 && shortcut.test(node) ? rulesInShortcut : 0; i < waiting.size(); i++) {
+        return firstFailed(node, rulesInShortcut > 0 && shortcut.test(node));
+    }
+
+    private int firstFailed(NodeInfo node, boolean takesShortcut) {
+        for (int i = takesShortcut ? rulesInShortcut : 0; i < waiting.size(); i++) {
             if (!waiting.get(i).allows().test(node)) {
                 return i;
             }

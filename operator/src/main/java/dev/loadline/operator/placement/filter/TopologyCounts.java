@@ -31,6 +31,10 @@ public final class TopologyCounts {
         return counts.isEmpty();
     }
 
+    public int mostInOneDomain() {
+        return counts.values().stream().max(Integer::compare).orElse(0);
+    }
+
     /** Null if the node lacks the label. */
     @Nullable
     String of(NodeInfo node) {

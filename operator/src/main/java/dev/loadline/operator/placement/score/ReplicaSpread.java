@@ -37,10 +37,14 @@ public final class ReplicaSpread {
             byZone.add(podInfo);
         }
         int replicas = others.size() + 1;
-        if (replicas > 1) {
-            keepUnder(
-                    list, "has its share of the replicas", replicas / 3, node -> byNode.getOrDefault(node, 0), hasRoom);
-            keepUnder(list, "in a zone that has its share of the replicas", replicas / 2, byZone::podsBeside, hasRoom);
+        int nodeShare = Math.max(1, replicas / 3);
+        int zoneShare = Math.max(1, replicas / 2);
+        // Mostly no node or zone has its share yet, and then no node need be asked.
+        if (byNode.values().stream().anyMatch(pods -> pods >= nodeShare)) {
+            keepUnder(list, "has its share of the replicas", nodeShare, node -> byNode.getOrDefault(node, 0), hasRoom);
+        }
+        if (byZone.mostInOneDomain() >= zoneShare) {
+            keepUnder(list, "in a zone that has its share of the replicas", zoneShare, byZone::podsBeside, hasRoom);
         }
     }
 
@@ -79,7 +83,7 @@ public final class ReplicaSpread {
 
     /** Where every node is at its share, those with the fewest. */
     private static Predicate<NodeInfo> underShare(FeasibleNodes list, int share, ToIntFunction<NodeInfo> replicas) {
-        Predicate<NodeInfo> under = node -> replicas.applyAsInt(node) < Math.max(1, share);
+        Predicate<NodeInfo> under = node -> replicas.applyAsInt(node) < share;
         if (list.anyMatch(under)) {
             return under;
         }

@@ -31,6 +31,8 @@ public final class Shortlist {
                 }
             }
         }
+        double highestLoad = toBeat;
+        kept.removeIf(beaten -> beaten.load() > highestLoad);
         return kept;
     }
 }
