@@ -138,12 +138,15 @@ final class ScaleRun {
         return new MeasuredOperator(cluster, jar, cluster.bed().release().operator());
     }
 
-    private static MeasuredOperator startAndTimeCpu(ScaleCluster cluster, Path jar) {
+    private MeasuredOperator startAndTimeCpu(ScaleCluster cluster, Path jar) {
         var operator = start(cluster, jar);
         operator.awaitEveryNodeAssessed();
         Wait.pause(CPU_INTERVAL);
+        Writes before = Writes.of(operator);
         operator.markCpu();
         timeCpu(List.of(operator), CPU_WINDOW);
+        report.section(cluster.size().toString());
+        noteStatsRate(before, Writes.of(operator), CPU_WINDOW);
         return operator;
     }
 
@@ -171,7 +174,14 @@ final class ScaleRun {
                     "a node an hour");
             report.atMost("node writes", 60 * (end.nodes() - start.nodes()) / nodeMinutes, 1, "a node an hour");
             report.atMost("stats writes", (end.stats() - start.stats()) / nodeMinutes, 1.5, "a node a minute");
+            noteStatsRate(start, end, WRITES_WINDOW);
         }
+    }
+
+    /** The growth of the CPU takes this to follow from the nodes and the agents' speed. */
+    private void noteStatsRate(Writes start, Writes end, Duration window) {
+        report.note(
+                "stats writes while the CPU was timed", (end.stats() - start.stats()) / window.toSeconds(), "a second");
     }
 
     private void load(MeasuredOperator operator) {
