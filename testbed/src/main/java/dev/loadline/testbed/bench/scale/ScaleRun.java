@@ -101,10 +101,12 @@ final class ScaleRun {
         try (var cluster = new ScaleCluster(size, values)) {
             label(cluster);
             if (baselineJar != null) {
+                report.section(baselineSection(size));
                 var baseline = startAndTimeCpu(cluster, baselineJar);
                 loadBaseline(baseline);
                 baseline.replica().process().terminate();
             }
+            report.section(size.toString());
             var operator = startAndTimeCpu(cluster, Checkout.operatorJar());
             double workloadWrites = operator.replica().metrics().sum("loadline_workload_stats_writes_total");
             load(operator);
@@ -145,7 +147,6 @@ final class ScaleRun {
         Writes before = Writes.of(operator);
         operator.markCpu();
         timeCpu(List.of(operator), CPU_WINDOW);
-        report.section(cluster.size().toString());
         noteStatsRate(before, Writes.of(operator), CPU_WINDOW);
         return operator;
     }
@@ -196,8 +197,12 @@ final class ScaleRun {
         costs.put(size, cost);
     }
 
+    private static String baselineSection(ClusterSize size) {
+        return size + ", baseline";
+    }
+
     private void loadBaseline(MeasuredOperator baseline) {
-        report.section(baseline.cluster().size() + ", baseline");
+        report.section(baselineSection(baseline.cluster().size()));
         report.note(
                 "time in the webhook, p99, within", reviewAndBrowse(baseline).p99BoundMillis(), "ms");
         report.note("peak resident", baseline.peakResidentMib(), "MiB");
