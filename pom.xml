@@ -18,6 +18,7 @@
   <modules>
     <module>crds</module>
     <module>node-agent</module>
+    <module>core</module>
     <module>operator</module>
     <module>cli</module>
     <module>testbed</module>
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.loadline</groupId>
         <artifactId>crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loadline</groupId>
+        <artifactId>core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -290,10 +296,10 @@
             <version>1.30.2</version>
             <configuration>
               <targetClasses>
-                <param>~dev\.loadline\.(operator\.(policy|nodeload|usage|placement|eviction|guard)|agent\.report)\..*</param>
+                <param>~dev\.loadline\.(core|agent\.report)\..*</param>
               </targetClasses>
               <targetTests>
-                <param>~dev\.loadline\.(operator|agent\.report)\..*Test</param>
+                <param>~dev\.loadline\.(core|agent\.report)\..*Test</param>
               </targetTests>
               <outputFormats>CSV,HTML</outputFormats>
               <failWhenNoMutations>false</failWhenNoMutations>

@@ -14,25 +14,9 @@
       <groupId>dev.loadline</groupId>
       <artifactId>crds</artifactId>
     </dependency>
-    <!-- For its ranking and planning code, which needs none of Quarkus. ArchitectureTest holds that. -->
     <dependency>
       <groupId>dev.loadline</groupId>
-      <artifactId>operator</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- That code needs these two. -->
-    <dependency>
-      <groupId>com.datadoghq</groupId>
-      <artifactId>sketches-java</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.logging</groupId>
-      <artifactId>jboss-logging</artifactId>
+      <artifactId>core</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -100,12 +84,6 @@
               <outputFile>${project.build.directory}/loadline-cli.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
-                <filter>
-                  <artifact>dev.loadline:operator</artifact>
-                  <includes>
-                    <include>dev/loadline/**</include>
-                  </includes>
-                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

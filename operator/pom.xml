@@ -12,7 +12,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>
-      <artifactId>crds</artifactId>
+      <artifactId>core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loadline</groupId>
+      <artifactId>core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.quarkiverse.operatorsdk</groupId>
@@ -49,10 +56,6 @@
       <groupId>org.webjars.npm</groupId>
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
-    </dependency>
-    <dependency>
-      <groupId>com.datadoghq</groupId>
-      <artifactId>sketches-java</artifactId>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

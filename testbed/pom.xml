@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loadline</groupId>
-      <artifactId>crds</artifactId>
+      <artifactId>core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.loadline</groupId>
@@ -56,16 +56,7 @@
       <artifactId>awaitility</artifactId>
       <scope>compile</scope>
     </dependency>
-    <!-- The replay benchmark runs the operator's classes in its own process, and they need these two. -->
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.jboss.logging</groupId>
-      <artifactId>jboss-logging</artifactId>
-    </dependency>
-    <!-- It reads traces with this. -->
+    <!-- The benchmarks read traces with this. -->
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>

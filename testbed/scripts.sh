@@ -14,8 +14,8 @@ build() {
   local agent=node-agent/target/loadline-agent.jar operator=operator/target/quarkus-app/quarkus-run.jar
   local plugin=cli/target/loadline-cli.jar
   local flags=(-q -B -Dquick -Dmaven.test.skip -pl testbed -am)
-  if ! stale $operator crds operator; then
-    stale $agent crds node-agent || stale $plugin crds operator cli || stale testbed/target/classpath testbed || return 0
+  if ! stale $operator crds core operator; then
+    stale $agent crds node-agent || stale $plugin crds core cli || stale testbed/target/classpath testbed || return 0
     flags+=(-Dquarkus.build.skip)
   fi
   command -v mvn >/dev/null || { echo "Maven (mvn) is not on PATH. It and a JDK 17 or later are needed." >&2; exit 2; }
@@ -32,7 +32,7 @@ build() {
 # run_java [JVM_FLAG...] CLASS [ARG...]: replaces the script with a JVM that has the testbed on its class path.
 run_java() {
   local module classpath=
-  for module in testbed crds node-agent operator; do classpath+=$ROOT/$module/target/classes:; done
+  for module in testbed crds node-agent core; do classpath+=$ROOT/$module/target/classes:; done
   # Fabric8 warns of every watch that ends, and the testbed ends many on purpose.
   exec "$JAVA" -cp "$classpath$(<"$ROOT/testbed/target/classpath")" -Dorg.slf4j.simpleLogger.defaultLogLevel=error "$@"
 }

@@ -8,7 +8,7 @@ import dev.loadline.cli.kube.Kubeconfig;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

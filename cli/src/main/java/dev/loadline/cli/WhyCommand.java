@@ -4,7 +4,7 @@ import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.why.Explainer;
 import dev.loadline.cli.why.PodLookup;
-import dev.loadline.operator.cluster.pod.PodView;
+import dev.loadline.core.model.pod.PodView;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

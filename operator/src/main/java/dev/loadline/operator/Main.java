@@ -1,10 +1,11 @@
 package dev.loadline.operator;
 
 import dev.loadline.api.NoProxy;
+import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.operator.disruption.scaledown.DeletionCostCleanup;
 import dev.loadline.operator.kube.ApiSerialization;
 import dev.loadline.operator.kube.InstallCheck;
 import dev.loadline.operator.nodeload.NodeCleanup;
-import dev.loadline.operator.scaledown.DeletionCostCleanup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -38,8 +39,8 @@ public final class Main {
     }
 
     private static int run(String command) throws InterruptedException {
-        String namespace = System.getenv().getOrDefault("LOADLINE_NAMESPACE", Settings.DEFAULT_NAMESPACE);
-        String lease = System.getenv().getOrDefault("LOADLINE_LEASE", Settings.DEFAULT_LEASE);
+        String namespace = System.getenv().getOrDefault("LOADLINE_NAMESPACE", InstallOptions.DEFAULT_NAMESPACE);
+        String lease = System.getenv().getOrDefault("LOADLINE_LEASE", InstallOptions.DEFAULT_LEASE);
         boolean cleanup = command.equals("cleanup");
         try (KubernetesClient client = new KubernetesClientBuilder()
                 .withKubernetesSerialization(new ApiSerialization())

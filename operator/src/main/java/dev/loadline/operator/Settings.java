@@ -2,6 +2,7 @@ package dev.loadline.operator;
 
 import dev.loadline.api.Defaults;
 import dev.loadline.api.Keys;
+import dev.loadline.core.model.policy.InstallOptions;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;
@@ -9,8 +10,6 @@ import java.time.Duration;
 /** The operator's own settings. Each is an environment variable, such as {@code LOADLINE_FALL_AFTER}. */
 @ConfigMapping(prefix = "loadline")
 public interface Settings {
-    String DEFAULT_NAMESPACE = "loadline-system";
-    String DEFAULT_LEASE = "loadline-operator";
 
     enum Mode {
         ACTIVE,
@@ -21,10 +20,10 @@ public interface Settings {
     Mode mode();
 
     /** Where the operator runs. */
-    @WithDefault(DEFAULT_NAMESPACE)
+    @WithDefault(InstallOptions.DEFAULT_NAMESPACE)
     String namespace();
 
-    @WithDefault(DEFAULT_LEASE)
+    @WithDefault(InstallOptions.DEFAULT_LEASE)
     String lease();
 
     @WithDefault("15s")

@@ -7,11 +7,10 @@ import dev.loadline.api.Quantities;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
-import dev.loadline.operator.Settings;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.placement.HintScope;
-import dev.loadline.operator.placement.cache.PlacementSettings;
-import dev.loadline.operator.policy.InstallOptions;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.cache.PlacementSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Install(
         String namespace, String release, @Nullable String version, Map<String, String> env) {
-    public static final Install DEFAULTS = new Install(Settings.DEFAULT_NAMESPACE, "loadline", null, Map.of());
+    public static final Install DEFAULTS = new Install(InstallOptions.DEFAULT_NAMESPACE, "loadline", null, Map.of());
 
     /** The label selector of the chart's objects for the agent, the operator or the webhook. */
     public static String selector(String component) {
@@ -75,7 +74,7 @@ public record Install(
     }
 
     public String lease() {
-        return env.getOrDefault("LOADLINE_LEASE", Settings.DEFAULT_LEASE);
+        return env.getOrDefault("LOADLINE_LEASE", InstallOptions.DEFAULT_LEASE);
     }
 
     public boolean readOnly() {

@@ -7,7 +7,7 @@ import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

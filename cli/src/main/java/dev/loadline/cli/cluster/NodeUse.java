@@ -1,14 +1,14 @@
 package dev.loadline.cli.cluster;
 
 import dev.loadline.api.AgentlessNodes;
-import dev.loadline.operator.cluster.node.NodeMode;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.node.NodeView;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.Verdict;
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.node.NodeMode;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

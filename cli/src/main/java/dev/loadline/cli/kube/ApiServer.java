@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Durations;
-import dev.loadline.operator.kube.ApiJsonFactory;
+import dev.loadline.core.common.ApiJsonFactory;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import java.io.IOException;
 import java.io.InputStream;

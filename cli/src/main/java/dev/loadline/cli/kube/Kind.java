@@ -1,6 +1,6 @@
 package dev.loadline.cli.kube;
 
-import static dev.loadline.operator.kube.ApiJsonFactory.MANAGED_FIELDS;
+import static dev.loadline.core.common.ApiJsonFactory.MANAGED_FIELDS;
 
 import dev.loadline.api.Keys;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.loadline.cli.kube;
 
 import dev.loadline.api.NodeResourceStatsStatus;
-import dev.loadline.operator.kube.FieldReader;
+import dev.loadline.core.common.FieldReader;
 import io.fabric8.kubernetes.api.model.Node;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,8 +1,8 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.Loads;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.rebalance.plan.Move;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.disruption.plan.Move;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

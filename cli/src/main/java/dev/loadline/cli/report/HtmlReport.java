@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.cli.output.Table;
 import dev.loadline.cli.output.Words;
-import dev.loadline.operator.rebalance.plan.Resource;
+import dev.loadline.core.disruption.plan.Resource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

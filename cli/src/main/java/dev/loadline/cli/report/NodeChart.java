@@ -1,9 +1,9 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.output.Words;
-import dev.loadline.operator.policy.Thresholds;
-import dev.loadline.operator.rebalance.plan.Load;
-import dev.loadline.operator.rebalance.plan.Resource;
+import dev.loadline.core.disruption.plan.Load;
+import dev.loadline.core.disruption.plan.Resource;
+import dev.loadline.core.model.policy.Thresholds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.NodeUse;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.rebalance.plan.Load;
-import dev.loadline.operator.rebalance.plan.Move;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.disruption.plan.Load;
+import dev.loadline.core.disruption.plan.Move;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Sample;
 import java.util.Objects;
 
 /**

@@ -7,9 +7,9 @@ import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
 import dev.loadline.cli.output.Terminal;
 import dev.loadline.cli.top.TopWorkloads;
-import dev.loadline.operator.common.EnumSpelling;
-import dev.loadline.operator.rebalance.plan.Load;
-import dev.loadline.operator.rebalance.plan.Move;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.disruption.plan.Load;
+import dev.loadline.core.disruption.plan.Move;
 import java.util.List;
 
 /** Prints the findings in each format. CSV holds the table of nodes. */

@@ -2,8 +2,8 @@ package dev.loadline.cli.report;
 
 import dev.loadline.api.Durations;
 import dev.loadline.cli.output.Words;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.rebalance.plan.Load;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.disruption.plan.Load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;

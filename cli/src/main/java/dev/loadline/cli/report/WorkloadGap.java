@@ -2,8 +2,8 @@ package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.cli.output.Words;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.rebalance.plan.Resource;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.disruption.plan.Resource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

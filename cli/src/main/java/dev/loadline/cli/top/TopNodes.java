@@ -11,9 +11,9 @@ import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Terminal;
 import dev.loadline.cli.output.Words;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.Sample;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

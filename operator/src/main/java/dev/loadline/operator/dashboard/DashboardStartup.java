@@ -1,17 +1,17 @@
 package dev.loadline.operator.dashboard;
 
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.informer.Informers;
-import dev.loadline.operator.cluster.informer.NodeInformers;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.core.placement.Placement;
 import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.ReplicaStatus;
 import dev.loadline.operator.dashboard.history.HistoryStore;
-import dev.loadline.operator.decision.DecisionLog;
+import dev.loadline.operator.disruption.rebalance.MoveAdvisor;
+import dev.loadline.operator.informer.Informers;
+import dev.loadline.operator.informer.NodeInformers;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.placement.Placement;
-import dev.loadline.operator.policy.InstallOptions;
-import dev.loadline.operator.rebalance.MoveAdvisor;
 import io.quarkus.runtime.StartupEvent;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;

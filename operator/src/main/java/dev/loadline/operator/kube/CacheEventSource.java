@@ -1,5 +1,6 @@
 package dev.loadline.operator.kube;
 
+import dev.loadline.core.common.Stubs;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
 import io.fabric8.kubernetes.client.informers.cache.Cache;

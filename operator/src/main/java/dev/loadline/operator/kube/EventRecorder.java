@@ -1,6 +1,6 @@
 package dev.loadline.operator.kube;
 
-import dev.loadline.operator.common.Texts;
+import dev.loadline.core.common.Texts;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReference;

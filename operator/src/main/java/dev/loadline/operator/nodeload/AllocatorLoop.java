@@ -1,11 +1,12 @@
 package dev.loadline.operator.nodeload;
 
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.nodeload.NodeAssessor;
+import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.informer.NodeInformers;
+import dev.loadline.operator.informer.NodeInformers;
 import dev.loadline.operator.kube.CacheEventSource;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.nodeload.level.AssessmentTime;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import jakarta.inject.Singleton;

@@ -1,7 +1,8 @@
 package dev.loadline.operator.nodeload;
 
-import dev.loadline.operator.cluster.node.NodeView;
-import dev.loadline.operator.cluster.node.NodeViews;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.node.NodeViews;
+import dev.loadline.core.nodeload.LabelsAndTaints;
 import dev.loadline.operator.kube.ApiSerialization;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.NodeList;

@@ -1,11 +1,11 @@
 package dev.loadline.operator.nodeload;
 
 import dev.loadline.api.AgentlessNodes;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.LoadState;
-import dev.loadline.operator.cluster.stats.TaintState;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.LoadState;
+import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.operator.kube.LeaderElection;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,8 +1,9 @@
 package dev.loadline.operator.nodeload;
 
 import dev.loadline.api.NodeResourceStats;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.stats.StatsView;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.nodeload.NodeAssessor;
 import dev.loadline.operator.kube.CacheEventSource;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Context;

@@ -1,13 +1,16 @@
 package dev.loadline.operator.nodeload;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.LoadState;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.Verdict;
+import dev.loadline.core.nodeload.LabelsAndTaints;
+import dev.loadline.core.nodeload.VerdictChange;
+import dev.loadline.core.nodeload.WriteStep;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.LoadState;
-import dev.loadline.operator.cluster.stats.StatsView;
-import dev.loadline.operator.cluster.stats.Verdict;
-import dev.loadline.operator.common.EnumSpelling;
 import dev.loadline.operator.kube.EventRecorder;
 import dev.loadline.operator.kube.LeaderElection;
 import dev.loadline.operator.kube.RateLimiter;

@@ -1,10 +1,11 @@
 package dev.loadline.operator.nodeload;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.node.NodeTaint;
-import dev.loadline.operator.cluster.node.NodeView;
+import dev.loadline.core.common.Stubs;
+import dev.loadline.core.model.node.NodeTaint;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.nodeload.LabelsAndTaints;
 import dev.loadline.operator.kube.JsonPatch;
-import dev.loadline.operator.kube.Stubs;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import jakarta.inject.Singleton;

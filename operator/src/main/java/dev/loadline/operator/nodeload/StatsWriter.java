@@ -1,13 +1,13 @@
 package dev.loadline.operator.nodeload;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loadline.operator.cluster.informer.NodeInformers;
-import dev.loadline.operator.cluster.node.NodeView;
-import dev.loadline.operator.cluster.stats.Assessments;
-import dev.loadline.operator.cluster.stats.StatsView;
-import dev.loadline.operator.cluster.stats.Verdict;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.stats.Assessments;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.ValidCondition;
+import dev.loadline.core.model.stats.Verdict;
+import dev.loadline.operator.informer.NodeInformers;
 import dev.loadline.operator.kube.JsonPatch;
-import dev.loadline.operator.kube.ValidCondition;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -1,13 +1,15 @@
 package dev.loadline.operator.placement;
 
 import dev.loadline.api.Quantities;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.usage.WorkloadUsageHistory;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.common.CpuAndMemory;
-import dev.loadline.operator.placement.cache.PlacementSettings;
-import dev.loadline.operator.usage.WorkloadUsageHistory;
-import dev.loadline.operator.usage.store.WorkloadStatsConfig;
+import dev.loadline.operator.usage.WorkloadStatsConfig;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;

@@ -1,6 +1,6 @@
 package dev.loadline.operator.placement;
 
-import dev.loadline.operator.cluster.constraint.PodConstraints;
+import dev.loadline.core.model.constraint.PodConstraints;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.time.Duration;

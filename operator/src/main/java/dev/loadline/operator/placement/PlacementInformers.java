@@ -1,15 +1,16 @@
 package dev.loadline.operator.placement;
 
+import dev.loadline.core.cache.Listers;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.model.namespace.BudgetView;
+import dev.loadline.core.model.namespace.QuotaView;
+import dev.loadline.core.model.namespace.ServiceView;
+import dev.loadline.core.model.storage.StorageViews;
+import dev.loadline.core.placement.Placement;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.cluster.BudgetView;
-import dev.loadline.operator.cluster.Listers;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.QuotaView;
-import dev.loadline.operator.cluster.ServiceView;
-import dev.loadline.operator.cluster.informer.Informers;
-import dev.loadline.operator.cluster.informer.NodeInformers;
-import dev.loadline.operator.cluster.storage.StorageViews;
-import dev.loadline.operator.usage.store.WorkloadStatsLoop;
+import dev.loadline.operator.informer.Informers;
+import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.usage.WorkloadStatsLoop;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;

@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.node.NodeTaint;
-import dev.loadline.operator.cluster.node.NodeView;
-import dev.loadline.operator.cluster.node.NodeViews;
+import dev.loadline.core.model.node.NodeTaint;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.node.NodeViews;
+import dev.loadline.core.nodeload.LabelsAndTaints;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.Taint;

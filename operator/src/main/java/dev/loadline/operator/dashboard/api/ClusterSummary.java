@@ -1,7 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.model.stats.Level;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,19 +1,19 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.Sample;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.decision.Decision;
+import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.placement.Placement;
 import dev.loadline.operator.dashboard.history.HistorySeries;
 import dev.loadline.operator.dashboard.history.HistoryStore;
 import dev.loadline.operator.dashboard.query.PodName;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.RequestException;
-import dev.loadline.operator.decision.Decision;
-import dev.loadline.operator.decision.DecisionLog;
-import dev.loadline.operator.placement.Placement;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

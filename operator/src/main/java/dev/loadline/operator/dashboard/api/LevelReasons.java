@@ -1,11 +1,11 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.LoadState;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.Verdict;
-import dev.loadline.operator.nodeload.level.SignalReading;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.LoadState;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Verdict;
+import dev.loadline.core.nodeload.level.SignalReading;
 import java.util.ArrayList;
 import java.util.List;
 

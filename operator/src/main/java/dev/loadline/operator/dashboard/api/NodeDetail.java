@@ -1,16 +1,16 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.node.NodeTaint;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.StatsView;
-import dev.loadline.operator.cluster.stats.Verdict;
-import dev.loadline.operator.policy.Policy;
-import dev.loadline.operator.policy.Thresholds;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.node.NodeTaint;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.policy.Policy;
+import dev.loadline.core.model.policy.Thresholds;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.loadline.operator.dashboard.api;
 
 import dev.loadline.api.AgentlessNodes;
-import dev.loadline.operator.cluster.node.NodeMode;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.TaintState;
+import dev.loadline.core.model.node.NodeMode;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.TaintState;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.common.EnumSpelling;
-import dev.loadline.operator.common.Selector;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.common.Selector;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Level;
 import dev.loadline.operator.dashboard.query.LabelSelectorParser;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.Sorting;

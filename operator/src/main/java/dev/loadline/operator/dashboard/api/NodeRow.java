@@ -1,9 +1,9 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.Verdict;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

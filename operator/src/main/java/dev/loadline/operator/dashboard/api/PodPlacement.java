@@ -1,11 +1,11 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.pod.PodHint;
-import dev.loadline.operator.cluster.pod.PodPhase;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.placement.Placement;
-import dev.loadline.operator.placement.Ranking;
+import dev.loadline.core.model.pod.PodHint;
+import dev.loadline.core.model.pod.PodPhase;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.Ranking;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

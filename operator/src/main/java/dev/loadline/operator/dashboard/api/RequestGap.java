@@ -1,7 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.stats.Sample;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a figure be worked out once for both CPU, in cores, and memory, in bytes. */

@@ -1,8 +1,8 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.common.CpuAndMemory;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.Sample;
 import dev.loadline.operator.dashboard.history.HistoryFigure;
 import org.jspecify.annotations.Nullable;
 

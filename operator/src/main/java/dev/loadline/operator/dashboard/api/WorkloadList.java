@@ -1,13 +1,13 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.pod.PodView;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.usage.WorkloadId;
+import dev.loadline.core.usage.WorkloadUsageHistory;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.Sorting;
-import dev.loadline.operator.usage.WorkloadId;
-import dev.loadline.operator.usage.WorkloadUsageHistory;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.Level;
-import dev.loadline.operator.usage.ResourceFigures;
-import dev.loadline.operator.usage.WorkloadFigures;
-import dev.loadline.operator.usage.WorkloadId;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.usage.ResourceFigures;
+import dev.loadline.core.usage.WorkloadFigures;
+import dev.loadline.core.usage.WorkloadId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.loadline.operator.dashboard.history;
 
-import dev.loadline.operator.cluster.stats.Sample;
+import dev.loadline.core.model.stats.Sample;
 import org.jspecify.annotations.Nullable;
 
 /** The percentages whose history is kept for every node. CPU and memory are shares of the whole machine. */

@@ -1,6 +1,6 @@
 package dev.loadline.operator.dashboard.history;
 
-import dev.loadline.operator.cluster.stats.Level;
+import dev.loadline.core.model.stats.Level;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.loadline.operator.dashboard.history;
 
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.Verdict;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Verdict;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

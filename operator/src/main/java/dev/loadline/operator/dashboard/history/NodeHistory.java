@@ -1,11 +1,11 @@
 package dev.loadline.operator.dashboard.history;
 
-import dev.loadline.operator.cluster.stats.LoadState;
-import dev.loadline.operator.cluster.stats.Sample;
-import dev.loadline.operator.cluster.stats.TaintState;
+import dev.loadline.core.model.policy.Monitor;
+import dev.loadline.core.model.stats.LoadState;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.operator.dashboard.history.HistorySeries.LevelChange;
 import dev.loadline.operator.dashboard.history.TimeSlots.Slot;
-import dev.loadline.operator.policy.Monitor;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Arrays;

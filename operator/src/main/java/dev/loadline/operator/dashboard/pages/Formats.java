@@ -2,7 +2,7 @@ package dev.loadline.operator.dashboard.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.net.URLEncoder;

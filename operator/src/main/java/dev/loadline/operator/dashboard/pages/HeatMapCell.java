@@ -1,6 +1,6 @@
 package dev.loadline.operator.dashboard.pages;
 
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.operator.dashboard.api.NodeFlag;
 import dev.loadline.operator.dashboard.api.NodeRow;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.loadline.operator.dashboard.pages;
 
+import dev.loadline.core.decision.Decision;
 import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.NodeList;
 import dev.loadline.operator.dashboard.api.PodPlacement;
@@ -7,7 +8,6 @@ import dev.loadline.operator.dashboard.api.WorkloadList;
 import dev.loadline.operator.dashboard.query.PodName;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.RequestException;
-import dev.loadline.operator.decision.Decision;
 import io.quarkus.qute.Engine;
 import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.ReflectionValueResolver;

@@ -1,7 +1,7 @@
 package dev.loadline.operator.dashboard.pages;
 
+import dev.loadline.core.decision.Decision;
 import dev.loadline.operator.dashboard.query.PodName;
-import dev.loadline.operator.decision.Decision;
 import java.util.List;
 
 /** What was decided about one pod, newest first. The pod may have been deleted since. */

@@ -1,8 +1,8 @@
 package dev.loadline.operator.dashboard.query;
 
-import dev.loadline.operator.common.Requirement;
-import dev.loadline.operator.common.Requirement.Operator;
-import dev.loadline.operator.common.Selector;
+import dev.loadline.core.common.Requirement;
+import dev.loadline.core.common.Requirement.Operator;
+import dev.loadline.core.common.Selector;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.regex.Matcher;

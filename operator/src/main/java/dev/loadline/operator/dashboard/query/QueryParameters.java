@@ -2,7 +2,7 @@ package dev.loadline.operator.dashboard.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLEncoder;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.loadline.operator.dashboard.query;
 
-import dev.loadline.operator.common.EnumSpelling;
+import dev.loadline.core.common.EnumSpelling;
 import java.util.Comparator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

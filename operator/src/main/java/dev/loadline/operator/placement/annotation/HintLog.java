@@ -1,13 +1,13 @@
 package dev.loadline.operator.placement.annotation;
 
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.pod.PodHint;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.decision.Decision;
-import dev.loadline.operator.decision.DecisionLog;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.decision.Decision;
+import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.model.pod.PodHint;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.PlacementEngine;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.placement.Placement;
-import dev.loadline.operator.placement.PlacementEngine;
 import dev.loadline.operator.placement.PlacementInformers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;

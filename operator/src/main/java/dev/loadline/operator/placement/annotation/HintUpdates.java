@@ -1,7 +1,7 @@
 package dev.loadline.operator.placement.annotation;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.pod.PodHint;
+import dev.loadline.core.model.pod.PodHint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.loadline.operator.placement.annotation;
 
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.common.LruMap;
+import dev.loadline.core.common.LruMap;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.operator.kube.EventRecorder;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

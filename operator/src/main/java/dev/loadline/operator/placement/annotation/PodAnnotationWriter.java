@@ -2,9 +2,9 @@ package dev.loadline.operator.placement.annotation;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.loadline.operator.cluster.pod.PodView;
+import dev.loadline.core.common.Stubs;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.operator.kube.RateLimiter;
-import dev.loadline.operator.kube.Stubs;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

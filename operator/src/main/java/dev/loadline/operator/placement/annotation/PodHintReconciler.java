@@ -1,16 +1,16 @@
 package dev.loadline.operator.placement.annotation;
 
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.pod.PodHint;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.common.ExponentialBackoff;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.common.ExponentialBackoff;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodHint;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.Ranking;
 import dev.loadline.operator.kube.CacheEventSource;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.placement.Placement;
 import dev.loadline.operator.placement.PlacementInformers;
-import dev.loadline.operator.placement.Ranking;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Context;

@@ -1,5 +1,9 @@
 package dev.loadline.operator.placement.webhook;
 
+import dev.loadline.core.placement.admission.PodAdmission;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -10,7 +14,9 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.net.HttpURLConnection;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@code POST /mutate} on a port of its own, and changes certificate without dropping a connection. */
@@ -23,12 +29,21 @@ final class HttpsEndpoint {
     private final ServingKeyManager keys = new ServingKeyManager();
     private final Vertx vertx;
     private final PodAdmission admission;
+    private final MeterRegistry meters;
+    private final Timer latency;
     private final String host;
     private final int port;
     private volatile @Nullable HttpServer server;
     private @Nullable ServingCertificate served;
 
-    HttpsEndpoint(Vertx vertx, PodAdmission admission, String host, int port) {
+    HttpsEndpoint(Vertx vertx, PodAdmission admission, MeterRegistry meters, String host, int port) {
+        this.meters = meters;
+        latency = Timer.builder("loadline.webhook.duration")
+                .description("Time from a review's last byte to its answer")
+                .serviceLevelObjectives(IntStream.of(1, 2, 5, 10, 20, 50, 100, 250, 500, 1000, 2000)
+                        .mapToObj(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(meters);
         this.vertx = vertx;
         this.admission = admission;
         this.host = host;
@@ -72,7 +87,7 @@ final class HttpsEndpoint {
     /** Apart from size, a request fails only when its sender has given up on it, which the missed pods show. */
     private void failed(RoutingContext context) {
         if (context.statusCode() == HttpURLConnection.HTTP_ENTITY_TOO_LARGE) {
-            admission.count("too-large");
+            count("too-large");
             context.response().setStatusCode(context.statusCode()).end("A review may be at most 3 MiB\n");
         } else {
             context.response().reset();
@@ -80,9 +95,22 @@ final class HttpsEndpoint {
     }
 
     private void review(RoutingContext context) {
+        Timer.Sample started = Timer.start(meters);
         Buffer body = context.body().buffer();
-        byte[] answer = admission.review(body == null ? new byte[0] : body.getBytes());
-        context.response().putHeader("Content-Type", "application/json").end(Buffer.buffer(answer));
+        PodAdmission.Response response = admission.review(body == null ? new byte[0] : body.getBytes());
+        count(response.outcome());
+        if (!response.outcome().equals("trial")) {
+            started.stop(latency);
+        }
+        context.response().putHeader("Content-Type", "application/json").end(Buffer.buffer(response.body()));
+    }
+
+    private void count(String outcome) {
+        Counter.builder("loadline.webhook.reviews")
+                .description("Admission reviews, by what came of them")
+                .tag("outcome", outcome)
+                .register(meters)
+                .increment();
     }
 
     private static <T> T await(Future<T> future) {

@@ -1,6 +1,6 @@
 package dev.loadline.operator.placement.webhook;
 
-import dev.loadline.operator.common.LruMap;
+import dev.loadline.core.common.LruMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;

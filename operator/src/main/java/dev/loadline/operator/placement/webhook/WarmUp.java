@@ -1,7 +1,7 @@
 package dev.loadline.operator.placement.webhook;
 
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.placement.PlacementEngine;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.PlacementEngine;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;

@@ -1,7 +1,8 @@
 package dev.loadline.operator.placement.webhook;
 
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.admission.PodAdmission;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.placement.Placement;
 import dev.loadline.operator.placement.PlacementInformers;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -53,8 +54,8 @@ class WebhookServer implements HealthCheck {
             Vertx vertx,
             Clock clock,
             MeterRegistry meters) {
-        var admission = new PodAdmission(placement.engine(), clock, meters);
-        endpoint = new HttpsEndpoint(vertx, admission, config.host(), config.port());
+        var admission = new PodAdmission(placement.engine(), clock);
+        endpoint = new HttpsEndpoint(vertx, admission, meters, config.host(), config.port());
         Duration share = config.certValidity().dividedBy(ROUNDS_PER_VALIDITY);
         round = Collections.min(List.of(LONGEST_ROUND, Collections.max(List.of(SHORTEST_ROUND, share))));
         Optional<CertificateSource> source = config.certDir()

@@ -2,8 +2,8 @@ package dev.loadline.operator.dashboard.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.operator.cluster.StagedCluster;
-import dev.loadline.operator.cluster.node.NodeState;
+import dev.loadline.core.cache.StagedCluster;
+import dev.loadline.core.model.node.NodeState;
 import org.junit.jupiter.api.Test;
 
 class NodeRowTest {

@@ -1,13 +1,13 @@
 package dev.loadline.operator.dashboard.history;
 
-import static dev.loadline.operator.cluster.StagedCluster.START;
+import static dev.loadline.core.cache.StagedCluster.START;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.operator.cluster.StagedCluster;
-import dev.loadline.operator.cluster.stats.Level;
+import dev.loadline.core.cache.StagedCluster;
+import dev.loadline.core.model.stats.Level;
 import dev.loadline.operator.dashboard.history.HistorySeries.LevelChange;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package dev.loadline.operator.placement.annotation;
 
-import static dev.loadline.operator.placement.TestCluster.pod;
+import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.pod.PodViews;
+import dev.loadline.core.model.pod.PodViews;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collections;
 import java.util.List;

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loadline.operator.placement.TestCluster;
+import dev.loadline.core.placement.TestCluster;
+import dev.loadline.core.placement.admission.PodAdmission;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.Vertx;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -17,6 +19,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Date;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,8 +36,12 @@ import org.junit.jupiter.api.io.TempDir;
 class HttpsEndpointTest {
     private final Vertx vertx = Vertx.vertx();
     private final ServingCertificate first = issue();
-    private final HttpsEndpoint endpoint =
-            new HttpsEndpoint(vertx, new Reviews(new TestCluster()).admission, "127.0.0.1", 0);
+    private final HttpsEndpoint endpoint = new HttpsEndpoint(
+            vertx,
+            new PodAdmission(new TestCluster().engine, InstantSource.system()),
+            new SimpleMeterRegistry(),
+            "127.0.0.1",
+            0);
 
     @AfterEach
     void stop() {

@@ -1,10 +1,10 @@
 package dev.loadline.operator.placement.webhook;
 
-import static dev.loadline.operator.placement.TestCluster.pod;
+import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.operator.placement.Ranking;
-import dev.loadline.operator.placement.TestCluster;
+import dev.loadline.core.placement.Ranking;
+import dev.loadline.core.placement.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,10 +1,10 @@
 package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.api.Keys;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.rebalance.Rebalancer;
-import dev.loadline.operator.rebalance.plan.ControllerId;
-import dev.loadline.operator.rebalance.plan.ControllerState;
+import dev.loadline.core.disruption.plan.ControllerId;
+import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.rebalance.Rebalancer;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;
 import dev.loadline.testbed.bench.replay.load.Scenario;
@@ -76,8 +76,7 @@ final class Replay {
             }
             var replay = new Replay(way, scenario, clock, cluster, operator, seed);
             Rebalancer rebalancer = operator != null && way == Way.MOVES
-                    ? operator.rebalancer(
-                            cluster.client(), new SteppedMoves(cluster.client(), replay::evict, replay::controller))
+                    ? operator.rebalancer(new SteppedMoves(operator, replay::evict, replay::controller))
                     : null;
             while (clock.tick()) {
                 replay.tick();

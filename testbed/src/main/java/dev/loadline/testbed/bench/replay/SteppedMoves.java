@@ -1,20 +1,21 @@
 package dev.loadline.testbed.bench.replay;
 
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.pod.PodView;
-import dev.loadline.operator.cluster.stats.StatsView;
-import dev.loadline.operator.cluster.stats.StatsView.Eviction;
-import dev.loadline.operator.eviction.EvictionApi;
-import dev.loadline.operator.eviction.EvictionApi.Reply;
-import dev.loadline.operator.eviction.EvictionApi.Result;
-import dev.loadline.operator.rebalance.MoveApi;
-import dev.loadline.operator.rebalance.MoveListener;
-import dev.loadline.operator.rebalance.MoveStatus;
-import dev.loadline.operator.rebalance.plan.ControllerId;
-import dev.loadline.operator.rebalance.plan.ControllerState;
-import dev.loadline.operator.rebalance.plan.Move;
-import dev.loadline.operator.rebalance.plan.NodePlan;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.loadline.api.PastEviction;
+import dev.loadline.core.disruption.EvictionApi;
+import dev.loadline.core.disruption.EvictionApi.Reply;
+import dev.loadline.core.disruption.EvictionApi.Result;
+import dev.loadline.core.disruption.plan.ControllerId;
+import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.plan.Move;
+import dev.loadline.core.disruption.plan.NodePlan;
+import dev.loadline.core.disruption.rebalance.MoveApi;
+import dev.loadline.core.disruption.rebalance.MoveListener;
+import dev.loadline.core.disruption.rebalance.MoveStatus;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.StatsView.Eviction;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,26 +25,27 @@ import org.jspecify.annotations.Nullable;
  * What a replay's moves see of the API server. The replay counts them itself, has no budgets, and refuses a pod that
  * the webhook has not seen, so there is nothing to tell, rehearse or probe.
  */
-final class SteppedMoves extends EvictionApi implements MoveApi, MoveListener {
+final class SteppedMoves implements EvictionApi, MoveApi, MoveListener {
+    private final SteppedOperator operator;
     private final Consumer<PodView> evict;
     private final Function<ControllerId, ControllerState> controllers;
 
     SteppedMoves(
-            KubernetesClient client, Consumer<PodView> evict, Function<ControllerId, ControllerState> controllers) {
-        super(client);
+            SteppedOperator operator, Consumer<PodView> evict, Function<ControllerId, ControllerState> controllers) {
+        this.operator = operator;
         this.evict = evict;
         this.controllers = controllers;
     }
 
     @Override
     public Reply dryRun(PodView pod) {
-        return new Reply(Result.EVICTED, "");
+        return new Reply(Result.DONE, "");
     }
 
     @Override
     public Reply evict(PodView pod) {
         evict.accept(pod);
-        return new Reply(Result.EVICTED, "");
+        return new Reply(Result.DONE, "");
     }
 
     @Override
@@ -75,4 +77,10 @@ final class SteppedMoves extends EvictionApi implements MoveApi, MoveListener {
 
     @Override
     public void ended(String node, Eviction record) {}
+
+    @Override
+    public Reply store(StatsView stats, List<PastEviction> evictions) {
+        operator.store(stats.name(), evictions);
+        return Reply.DONE;
+    }
 }

@@ -2,23 +2,22 @@ package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.api.Keys;
 import dev.loadline.api.NodeResourceStatsStatus;
-import dev.loadline.operator.cluster.NodeCache;
-import dev.loadline.operator.cluster.PodCache;
-import dev.loadline.operator.cluster.node.NodeState;
-import dev.loadline.operator.cluster.node.NodeTaint;
-import dev.loadline.operator.cluster.stats.Assessments;
-import dev.loadline.operator.cluster.stats.StatsView;
-import dev.loadline.operator.cluster.stats.Verdict;
-import dev.loadline.operator.eviction.EvictionStore;
-import dev.loadline.operator.eviction.Evictor;
-import dev.loadline.operator.nodeload.LabelsAndTaints;
-import dev.loadline.operator.nodeload.NodeAssessor;
-import dev.loadline.operator.nodeload.level.AssessmentTime;
-import dev.loadline.operator.placement.HintScope;
-import dev.loadline.operator.placement.Placement;
-import dev.loadline.operator.placement.webhook.PodAdmission;
-import dev.loadline.operator.policy.InstallOptions;
-import dev.loadline.operator.rebalance.Rebalancer;
+import dev.loadline.api.PastEviction;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.disruption.Evictor;
+import dev.loadline.core.disruption.rebalance.Rebalancer;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.node.NodeTaint;
+import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.core.model.stats.Assessments;
+import dev.loadline.core.model.stats.Verdict;
+import dev.loadline.core.nodeload.LabelsAndTaints;
+import dev.loadline.core.nodeload.NodeAssessor;
+import dev.loadline.core.nodeload.level.AssessmentTime;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.admission.PodAdmission;
 import dev.loadline.testbed.cluster.FakeNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -26,9 +25,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Taint;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -63,7 +60,7 @@ final class SteppedOperator {
         clock = time.withZone(ZoneOffset.UTC);
         nodes = new NodeCache(new InstallOptions(false, false, false, false, true, FALL_AFTER), clock);
         placement = new Placement(way.settings(), new HintScope(false, "loadline-system"), nodes, pods, clock);
-        admission = new PodAdmission(placement.engine(), clock, new SimpleMeterRegistry());
+        admission = new PodAdmission(placement.engine(), clock);
         placement.follow();
         nodes.listen(assessor::nodeChanged);
         var spec = new HashMap<String, Object>(way.policy());
@@ -71,22 +68,15 @@ final class SteppedOperator {
         nodes.putPolicy(object("replay", "spec", spec));
     }
 
-    /** The operator's own moves, with their records kept here in memory. */
-    Rebalancer rebalancer(KubernetesClient client, SteppedMoves moves) {
-        var store = new EvictionStore(client) {
-            @Override
-            public GenericKubernetesResource store(StatsView stats, List<StatsView.Eviction> evictions) {
-                Map<String, Object> status = status(stats.name());
-                status.put(
-                        "evictions",
-                        evictions.stream().map(EvictionStore::stored).toList());
-                GenericKubernetesResource stored = object(stats.name(), "status", status);
-                nodes.putStats(stored);
-                return stored;
-            }
-        };
+    Rebalancer rebalancer(SteppedMoves moves) {
         return new Rebalancer(
-                nodes, pods, placement, new Evictor(nodes, moves, store, clock), moves, moves, READY_TIMEOUT, clock);
+                nodes, pods, placement, new Evictor(nodes, moves, clock), moves, moves, READY_TIMEOUT, clock);
+    }
+
+    /** The record of moves is kept here in memory. */
+    void store(String node, List<PastEviction> evictions) {
+        status(node).put("evictions", evictions);
+        nodes.putStats(object(node, "status", status(node)));
     }
 
     void follow(Namespace namespace, List<FakeNode> sizes) {
@@ -99,7 +89,7 @@ final class SteppedOperator {
     }
 
     byte[] review(byte[] body) {
-        return admission.review(body);
+        return admission.review(body).body();
     }
 
     void put(Pod pod) {

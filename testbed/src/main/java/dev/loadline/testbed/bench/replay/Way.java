@@ -1,6 +1,6 @@
 package dev.loadline.testbed.bench.replay;
 
-import dev.loadline.operator.placement.cache.PlacementSettings;
+import dev.loadline.core.placement.cache.PlacementSettings;
 import java.util.Locale;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.loadline.testbed.bench.replay.api;
 
-import dev.loadline.operator.cluster.node.NodeTaint;
+import dev.loadline.core.model.node.NodeTaint;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.MergePatch;

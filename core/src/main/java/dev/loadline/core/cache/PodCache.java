@@ -1,0 +1,108 @@
+package dev.loadline.core.cache;
+
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodViews;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every pod of the cluster, as a view. Every replica has one, and reads take no lock. */
+public class PodCache {
+    private static final System.Logger LOG = System.getLogger(PodCache.class.getName());
+
+    /**
+     * Called under a lock, so it must be quick. {@code before} or {@code after} is absent as a pod comes or goes; if
+     * both are there they have one UID.
+     */
+    public interface Listener {
+        void changed(@Nullable PodView before, @Nullable PodView after);
+    }
+
+    private final Map<String, Map<String, PodView>> byNamespaceAndName = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, PodView>> byNodeAndUid = new ConcurrentHashMap<>();
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+    /** The listener first hears of every pod that is already known. */
+    public synchronized void listen(Listener listener) {
+        byNamespaceAndName.values().forEach(pods -> pods.values().forEach(pod -> listener.changed(null, pod)));
+        listeners.add(listener);
+    }
+
+    public Optional<PodView> pod(String namespace, String name) {
+        return Optional.ofNullable(
+                byNamespaceAndName.getOrDefault(namespace, Map.of()).get(name));
+    }
+
+    /** In no order. */
+    public Stream<PodView> all() {
+        return byNamespaceAndName.values().stream().flatMap(pods -> pods.values().stream());
+    }
+
+    public List<PodView> inNamespace(String namespace) {
+        return List.copyOf(byNamespaceAndName.getOrDefault(namespace, Map.of()).values());
+    }
+
+    /** Finished pods included. */
+    public List<PodView> onNode(String nodeName) {
+        return List.copyOf(byNodeAndUid.getOrDefault(nodeName, Map.of()).values());
+    }
+
+    public void put(Pod pod) {
+        put(PodViews.of(pod));
+    }
+
+    public synchronized void put(PodView after) {
+        PodView before = pod(after.namespace(), after.name()).orElse(null);
+        if (before != null && !before.uid().equals(after.uid())) {
+            change(before, null);
+            before = null;
+        }
+        if (!after.equals(before)) {
+            change(before, after);
+        }
+    }
+
+    /** The key is {@code namespace/name}. */
+    public synchronized void remove(String key) {
+        int slash = key.indexOf('/');
+        pod(key.substring(0, slash), key.substring(slash + 1)).ifPresent(before -> change(before, null));
+    }
+
+    private void change(@Nullable PodView before, @Nullable PodView after) {
+        if (after != null) {
+            index(byNamespaceAndName, after.namespace(), after.name(), after);
+            index(byNodeAndUid, after.nodeName(), after.uid(), after);
+        } else if (before != null) {
+            unindex(byNamespaceAndName, before.namespace(), before.name());
+            unindex(byNodeAndUid, before.nodeName(), before.uid());
+        }
+        for (Listener listener : listeners) {
+            try {
+                listener.changed(before, after);
+            } catch (RuntimeException e) {
+                LOG.log(System.Logger.Level.ERROR, "A listener failed on one pod", e);
+            }
+        }
+    }
+
+    private static void index(
+            Map<String, Map<String, PodView>> index, @Nullable String group, String key, PodView pod) {
+        if (group != null) {
+            index.computeIfAbsent(group, absent -> new ConcurrentHashMap<>()).put(key, pod);
+        }
+    }
+
+    private static void unindex(Map<String, Map<String, PodView>> index, @Nullable String group, String key) {
+        if (group != null) {
+            index.computeIfPresent(group, (name, pods) -> {
+                pods.remove(key);
+                return pods.isEmpty() ? null : pods;
+            });
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.loadline.core.common;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One condition on one label, as in a label selector or a node selector term. */
+public record Requirement(String key, Operator operator, Set<String> values) {
+    public enum Operator {
+        IN,
+        NOT_IN,
+        EXISTS,
+        DOES_NOT_EXIST,
+        GT,
+        LT;
+
+        /** From Kubernetes' spelling, such as {@code NotIn}. */
+        public static Optional<Operator> parse(@Nullable String text) {
+            return EnumSpelling.parse(Operator.class, text);
+        }
+    }
+
+    public boolean matches(Map<String, String> labels) {
+        String value = labels.get(key);
+        return switch (operator) {
+            case IN -> value != null && values.contains(value);
+            case NOT_IN -> value == null || !values.contains(value);
+            case EXISTS -> value != null;
+            case DOES_NOT_EXIST -> value == null;
+            case GT -> compare(value) > 0;
+            case LT -> compare(value) < 0;
+        };
+    }
+
+    /** Zero, which meets neither Gt nor Lt, unless both sides are integers. */
+    private int compare(@Nullable String value) {
+        if (value == null || values.size() != 1) {
+            return 0;
+        }
+        try {
+            return Long.compare(
+                    Long.parseLong(value), Long.parseLong(values.iterator().next()));
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+}

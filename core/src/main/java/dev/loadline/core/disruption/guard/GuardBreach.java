@@ -1,0 +1,85 @@
+package dev.loadline.core.disruption.guard;
+
+import dev.loadline.api.Quantities;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.policy.GuardRules.Action;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Sample.ContainerBreach;
+import dev.loadline.core.model.stats.StatsView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A reported breach that is confirmed: the report is fresh, the policy cares, and the API server has the pod on the node that reported it. An agent is believed about figures and nothing else. */
+public record GuardBreach(NodeState node, PodView pod, Guard guard, ContainerBreach reported) {
+
+    public static List<GuardBreach> on(NodeState node, Function<ContainerBreach, Optional<PodView>> pods, Instant now) {
+        StatsView stats = node.stats();
+        Sample sample = node.sample();
+        // The verdict of staleness is a write away, and an eviction must not slip in before it.
+        if (stats == null
+                || sample == null
+                || !node.fresh()
+                || !now.isBefore(stats.arrivedAt().plus(node.policy().staleAfter()))) {
+            return List.of();
+        }
+        List<GuardBreach> breaches = new ArrayList<>();
+        for (ContainerBreach breach : sample.breaches()) {
+            Guard.of(breach.reason())
+                    .flatMap(guard -> pods.apply(breach).map(pod -> new GuardBreach(node, pod, guard, breach)))
+                    .filter(GuardBreach::isConfirmed)
+                    .ifPresent(breaches::add);
+        }
+        return breaches;
+    }
+
+    /** The same for as long as this container's breach lasts, on every replica. */
+    public String id() {
+        return String.join("/", pod.uid(), reported.container(), guard.reason(), reported.since());
+    }
+
+    public boolean callsForEviction() {
+        return action() == Action.EVICT;
+    }
+
+    /**
+     * In bytes and not as a ratio, because bytes are what the node lacks. A container that thrashes is held under its
+     * limit by the kernel, so all the swap that it churns counts.
+     */
+    long excessBytes() {
+        return thrashing() ? reported.usedBytes() : reported.usedBytes() - reported.allowedBytes();
+    }
+
+    public String describe() {
+        String uses = "container %s uses %s of "
+                .formatted(reported.container(), Quantities.bytes((double) reported.usedBytes()));
+        String allowed = Quantities.bytes((double) reported.allowedBytes()).toString();
+        if (guard == Guard.MEMORY) {
+            return uses + "resident memory, over its share of " + allowed;
+        }
+        return thrashing()
+                ? uses
+                        + "swap and thrashes at its limit of %s, with %d major faults a second"
+                                .formatted(allowed, reported.majorFaultsPerSecond())
+                : uses + "swap, over its entitlement of " + allowed;
+    }
+
+    private boolean thrashing() {
+        return guard == Guard.SWAP && reported.majorFaultsPerSecond() != null;
+    }
+
+    private boolean isConfirmed() {
+        return action() != Action.IGNORE
+                && pod.uid().equals(reported.uid())
+                && node.name().equals(pod.nodeName())
+                && !pod.deleting()
+                && !pod.phase().finished();
+    }
+
+    private Action action() {
+        return guard.actionUnder(node.policy().guards());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.loadline.core.disruption.guard;
+
+import dev.loadline.api.Durations;
+import dev.loadline.core.common.ExponentialBackoff;
+import dev.loadline.core.disruption.EvictionExemption;
+import dev.loadline.core.disruption.EvictionHistory;
+import dev.loadline.core.disruption.EvictionRetries;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.StatsView.Eviction;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is evicted next, if anyone. Only one is chosen, because each eviction changes what the limits allow.
+ *
+ * @param spared those that are exempt or backed off, as opposed to waiting their turn
+ */
+public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
+    private static final Duration NODE_PAUSE = Duration.ofMinutes(5);
+
+    private static final Duration FIRST_BACK_OFF = Duration.ofMinutes(15);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofHours(8);
+
+    private static final Comparator<GuardBreach> WORST_FIRST =
+            Comparator.comparingLong(GuardBreach::excessBytes).reversed().thenComparing(GuardBreach::id);
+
+    /** The pod to evict, and the entry that the history is to get for it. */
+    public record Choice(GuardBreach breach, Eviction entry) {}
+
+    public record Spared(GuardBreach breach, String why) {}
+
+    public static GuardEvictionPlan of(
+            List<GuardBreach> breaches,
+            boolean evictionAllowed,
+            EvictionHistory log,
+            EvictionRetries retries,
+            Instant now) {
+        Set<String> relapsed = breaches.stream()
+                .map(GuardBreach::pod)
+                .filter(log::isReplacement)
+                .map(GuardEvictionPlan::workloadOf)
+                .collect(Collectors.toSet());
+        boolean clusterHasRoom = log.paceAllowsAnother(now);
+        Choice next = null;
+        List<Spared> spared = new ArrayList<>();
+        for (GuardBreach breach : breaches.stream()
+                .filter(GuardBreach::callsForEviction)
+                .sorted(WORST_FIRST)
+                .toList()) {
+            PodView pod = breach.pod();
+            boolean relapse = relapsed.contains(workloadOf(pod));
+            String why = EvictionExemption.of(pod, breach.node(), evictionAllowed)
+                    .map(EvictionExemption::why)
+                    .orElseGet(() -> relapse ? backOff(pod, log, now) : null);
+            if (why != null) {
+                spared.add(new Spared(breach, why));
+            } else if (next == null
+                    && clusterHasRoom
+                    && nodePauseIsOver(breach, log, now)
+                    && !log.isBeingMoved(pod)
+                    && !retries.waits(pod.uid(), now)) {
+                int strikes = relapse ? strikes(pod, log) + 1 : Math.max(1, strikes(pod, log));
+                Instant at = now.truncatedTo(ChronoUnit.MILLIS);
+                next = new Choice(breach, new Eviction(pod.namespace(), pod.name(), pod.workloadOrName(), at, strikes));
+            }
+        }
+        return new GuardEvictionPlan(next, spared);
+    }
+
+    private static boolean nodePauseIsOver(GuardBreach breach, EvictionHistory log, Instant now) {
+        return log.byGuardsOn(breach.node().name()).stream()
+                .noneMatch(eviction -> now.isBefore(eviction.at().plus(NODE_PAUSE)));
+    }
+
+    private static @Nullable String backOff(PodView pod, EvictionHistory log, Instant now) {
+        Duration wait = ExponentialBackoff.of(FIRST_BACK_OFF, strikes(pod, log), LONGEST_BACK_OFF);
+        boolean waiting = log.byGuardsOf(pod).stream()
+                .anyMatch(eviction -> now.isBefore(eviction.at().plus(wait)));
+        return waiting
+                ? "a replacement in %s is in breach too, so the workload is backed off for %s from its last eviction; raise its memory request"
+                        .formatted(pod.workloadOrName(), Durations.format(wait))
+                : null;
+    }
+
+    private static int strikes(PodView pod, EvictionHistory log) {
+        return log.byGuardsOf(pod).stream().mapToInt(Eviction::strikes).max().orElse(0);
+    }
+
+    private static String workloadOf(PodView pod) {
+        return EvictionHistory.key(pod.namespace(), pod.workloadOrName());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.loadline.core.disruption.plan;
+
+import dev.loadline.core.model.pod.PodView;
+import java.util.Objects;
+
+/** The object that makes a pod's replacement. */
+public record ControllerId(String namespace, String kind, String name) {
+
+    public static ControllerId of(PodView pod) {
+        return new ControllerId(
+                pod.namespace(),
+                Objects.requireNonNullElse(pod.controllerKind(), ""),
+                Objects.requireNonNullElse(pod.origin().controllerName(), ""));
+    }
+
+    /** The reverse of {@link #kindAndName}. */
+    public static ControllerId parse(String namespace, String kindAndName) {
+        int slash = kindAndName.indexOf('/');
+        return new ControllerId(
+                namespace, kindAndName.substring(0, Math.max(0, slash)), kindAndName.substring(slash + 1));
+    }
+
+    public String kindAndName() {
+        return kind + "/" + name;
+    }
+
+    /** A Job has no number of replicas to keep, so it has no {@link ControllerState}. */
+    public boolean isJob() {
+        return kind.equals("Job");
+    }
+
+    public boolean owns(PodView pod) {
+        return equals(of(pod));
+    }
+}

@@ -1,0 +1,201 @@
+package dev.loadline.core.disruption.plan;
+
+import dev.loadline.api.Durations;
+import dev.loadline.api.Keys;
+import dev.loadline.core.disruption.EvictionExemption;
+import dev.loadline.core.disruption.plan.Obstacle.Cause;
+import dev.loadline.core.model.namespace.BudgetView;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.MoveConsent;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodVolume;
+import dev.loadline.core.model.storage.ClaimView;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Whether a pod may be moved at all, wherever it would go. */
+final class MoveRules {
+    private static final Set<String> MOVABLE_OWNERS = Set.of("ReplicaSet", "ReplicationController");
+    private static final String UNLESS_ALLOWED = "; %s: allow admits it".formatted(Keys.MOVE);
+
+    private final PodView pod;
+    private final MoveFacts facts;
+    private final MoveConsent consent;
+    private final ControllerId controller;
+
+    private MoveRules(PodView pod, MoveFacts facts) {
+        this.pod = pod;
+        this.facts = facts;
+        consent = pod.disruption()
+                .consent()
+                .and(facts.listers().namespace(pod.namespace()).consent());
+        controller = ControllerId.of(pod);
+    }
+
+    /** The first that there is. The controller is asked about last, since that costs a request. */
+    static Optional<Obstacle> obstacleTo(PodView pod, NodeState node, MoveFacts facts, PastMoves past, Instant now) {
+        var rules = new MoveRules(pod, facts);
+        return EvictionExemption.ofPod(pod, node)
+                .map(exemption -> new Obstacle(Cause.EXEMPT, exemption.why()))
+                .or(rules::permission)
+                .or(rules::refusal)
+                .or(rules::localData)
+                .or(() -> past.obstacleTo(pod, now))
+                .or(() -> rules.warmUp(now))
+                .or(rules::replicas)
+                .or(rules::budget)
+                .or(rules::quota)
+                .or(rules::controller);
+    }
+
+    private Optional<Obstacle> permission() {
+        return Obstacle.when(
+                        !facts.optedIn(pod),
+                        Cause.NOT_OPTED_IN,
+                        "it is not opted in to hints; the label %s=enabled on its namespace does that"
+                                .formatted(Keys.HINTS))
+                .or(() -> Obstacle.when(
+                        !MOVABLE_OWNERS.contains(controller.kind()) && consent == MoveConsent.UNSAID,
+                        Cause.OWNER,
+                        "it belongs to a " + controller.kind() + UNLESS_ALLOWED));
+    }
+
+    private Optional<Obstacle> refusal() {
+        String where = pod.disruption().consent() == MoveConsent.NEVER ? "it" : "its namespace";
+        String protectedBy = pod.disruption().protectedBy();
+        return Obstacle.when(
+                        consent == MoveConsent.NEVER,
+                        Cause.REFUSED,
+                        "%s on %s forbids moves".formatted(Keys.MOVE, where))
+                .or(() -> Obstacle.when(protectedBy != null, Cause.REFUSED, "it has the annotation " + protectedBy));
+    }
+
+    private Optional<Obstacle> localData() {
+        return Obstacle.when(pod.disruption().hostPath(), Cause.LOCAL_DATA, "it mounts a hostPath")
+                .or(() -> Obstacle.when(
+                        pod.disruption().scratchData() && consent != MoveConsent.ALLOW,
+                        Cause.LOCAL_DATA,
+                        "the data in its emptyDir or ephemeral volume would be lost" + UNLESS_ALLOWED))
+                .or(() -> pod.volumes().stream()
+                        .flatMap(volume ->
+                                volume instanceof PodVolume.Claimed claimed ? Stream.of(claimed) : Stream.empty())
+                        .filter(this::isHeldHere)
+                        .findFirst()
+                        .map(claimed -> new Obstacle(
+                                Cause.LOCAL_DATA,
+                                "another pod here uses its claim %s, which only one node can mount"
+                                        .formatted(claimed.claimName()))));
+    }
+
+    private boolean isHeldHere(PodVolume.Claimed claimed) {
+        return facts.listers()
+                        .claim(pod.namespace(), claimed.claimName())
+                        .filter(ClaimView::manyNodes)
+                        .isEmpty()
+                && facts.podsOn(String.valueOf(pod.nodeName())).stream()
+                        .anyMatch(other -> other.active()
+                                && other.namespace().equals(pod.namespace())
+                                && !other.uid().equals(pod.uid())
+                                && other.volumes().contains(claimed));
+    }
+
+    private Optional<Obstacle> warmUp(Instant now) {
+        return Obstacle.when(!pod.active() || !pod.ready(), Cause.NOT_SETTLED, "it is not Ready")
+                .or(() -> Obstacle.when(
+                        now.isBefore(pod.startedAt().plus(facts.warmUp())),
+                        Cause.NOT_SETTLED,
+                        "it is in its warm-up of " + Durations.format(facts.warmUp())));
+    }
+
+    private Optional<Obstacle> replicas() {
+        List<PodView> own = ownPods().toList();
+        long ready = own.stream().filter(PodView::ready).count();
+        return Obstacle.when(workloadPods().anyMatch(this::isOfAnotherRevision), Cause.ROLLOUT, rollingOut())
+                .or(() -> Obstacle.when(ready < own.size(), Cause.REPLICA_MISSING, missing(ready, own.size())))
+                .or(() -> Obstacle.when(
+                        ready < 2 && consent != MoveConsent.ALLOW,
+                        Cause.LONE_REPLICA,
+                        "it is the only Ready replica of " + pod.workloadOrName() + UNLESS_ALLOWED));
+    }
+
+    /** A workload can also be a group that users made, so revisions are told by their names: web-5d9c7b6f4 and web-7f8b. */
+    private boolean isOfAnotherRevision(PodView other) {
+        ControllerId others = ControllerId.of(other);
+        return !controller.isJob()
+                && !others.equals(controller)
+                && others.kind().equals(controller.kind())
+                && stem(others).equals(stem(controller));
+    }
+
+    private static String stem(ControllerId id) {
+        int dash = id.name().lastIndexOf('-');
+        return dash < 0 ? id.name() : id.name().substring(0, dash);
+    }
+
+    private Optional<Obstacle> budget() {
+        List<BudgetView> budgets = facts.listers().budgetsOf(pod);
+        return Obstacle.when(
+                        budgets.size() > 1,
+                        Cause.BUDGET,
+                        "more than one disruption budget covers it, so it cannot be evicted")
+                .or(() -> budgets.stream()
+                        .filter(budget -> budget.allowed() < 1)
+                        .findFirst()
+                        .map(budget -> new Obstacle(
+                                Cause.BUDGET,
+                                "the disruption budget %s allows no eviction now".formatted(budget.name()))));
+    }
+
+    /** An evicted pod holds its share of a quota until it has ended, and a quota that was lowered may never have room. */
+    private Optional<Obstacle> quota() {
+        return Obstacle.when(
+                facts.listers().overQuota(pod),
+                Cause.QUOTA,
+                "a ResourceQuota of its namespace has no room for its replacement");
+    }
+
+    private Optional<Obstacle> controller() {
+        if (controller.isJob()) {
+            return Optional.empty();
+        }
+        ControllerState state = facts.controller(controller).orElse(null);
+        if (state == null || state.replicas() == 0) {
+            return Obstacle.when(
+                    true,
+                    Cause.OWNER,
+                    "its %s %s"
+                            .formatted(
+                                    controller.kindAndName(),
+                                    state == null ? "could not be read" : "would make no replacement"));
+        }
+        long ready = ownPods().filter(PodView::ready).count();
+        return Obstacle.when(state.rollingOut(), Cause.ROLLOUT, rollingOut())
+                .or(() -> Obstacle.when(
+                        ready < state.replicas(), Cause.REPLICA_MISSING, missing(ready, state.replicas())))
+                .or(() -> Obstacle.when(
+                        ready > state.replicas(), Cause.ROLLOUT, pod.workloadOrName() + " is scaling down"))
+                .or(() -> Obstacle.when(
+                        !state.steerable(),
+                        Cause.NO_COOL_NODE,
+                        "its template names a node or has a scheduling gate, so its replacement cannot be steered"));
+    }
+
+    private String rollingOut() {
+        return "a rollout of %s is under way".formatted(pod.workloadOrName());
+    }
+
+    private String missing(long ready, int wanted) {
+        return "only %d of the %d replicas of %s are Ready".formatted(ready, wanted, pod.workloadOrName());
+    }
+
+    private Stream<PodView> workloadPods() {
+        return facts.podsOf(pod.namespace(), pod.workloadOrName()).stream().filter(PodView::active);
+    }
+
+    private Stream<PodView> ownPods() {
+        return workloadPods().filter(controller::owns);
+    }
+}

@@ -1,0 +1,175 @@
+package dev.loadline.core.disruption.plan;
+
+import dev.loadline.api.Durations;
+import dev.loadline.core.common.ExponentialBackoff;
+import dev.loadline.core.disruption.EvictionHistory;
+import dev.loadline.core.disruption.EvictionHistory.Entry;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.StatsView.Eviction;
+import dev.loadline.core.model.stats.StoredMove;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the last day's evictions mean for the next move. */
+public final class PastMoves {
+    /** How long a replacement stays. */
+    static final Duration REST = Duration.ofHours(1);
+
+    private static final Duration FIRST_BACK_OFF = Duration.ofHours(1);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofHours(8);
+    private static final Duration PAUSE = Duration.ofHours(1);
+    private static final int FAILURES_TO_PAUSE = 3;
+
+    /** By then a replacement's load is in its node's stats. */
+    private static final Duration UNTIL_MEASURED = Duration.ofMinutes(2);
+
+    private final EvictionHistory history;
+
+    /** Newest first. */
+    private final List<Entry> moves;
+
+    private PastMoves(EvictionHistory history, List<Entry> moves) {
+        this.history = history;
+        this.moves = moves;
+    }
+
+    public static PastMoves of(EvictionHistory history) {
+        return new PastMoves(history, history.moves());
+    }
+
+    /** What the nodes' stats objects hold. */
+    public static PastMoves storedOn(Collection<NodeState> nodes, Instant now) {
+        return of(EvictionHistory.storedOn(nodes, now));
+    }
+
+    /** As if that move had not been stored, so that it does not stand in its own way. */
+    public PastMoves without(Eviction move) {
+        return new PastMoves(
+                history,
+                moves.stream().filter(entry -> !entry.eviction().isSameAs(move)).toList());
+    }
+
+    public List<Entry> open() {
+        return moves.stream().filter(entry -> entry.eviction().isOpenMove()).toList();
+    }
+
+    /** The latest for each node, of those that were not abandoned. */
+    public Map<String, Eviction> latestByNode() {
+        var latest = new HashMap<String, Eviction>();
+        for (Entry entry : moves) {
+            if (outcomeOf(entry.eviction()) != StoredMove.Outcome.ABANDONED) {
+                latest.putIfAbsent(entry.node(), entry.eviction());
+            }
+        }
+        return latest;
+    }
+
+    /** Present while the latest moves have all failed. After the pause, one more failure starts another. */
+    public Optional<Obstacle> pause(Instant now) {
+        List<Eviction> latest = concluded(moves.stream().map(Entry::eviction))
+                .limit(FAILURES_TO_PAUSE)
+                .toList();
+        return Obstacle.when(
+                failuresInARow(latest) == FAILURES_TO_PAUSE
+                        && now.isBefore(endOf(latest.get(0)).plus(PAUSE)),
+                Obstacle.Cause.PAUSED,
+                "all moves are paused for an hour, as %d in a row have failed; see the MoveFailed events"
+                        .formatted(FAILURES_TO_PAUSE));
+    }
+
+    /** How many of the workload's moves have failed since one last went well. */
+    public int failuresOf(PodView pod) {
+        List<Eviction> concluded = concluded(ofWorkload(pod)).toList();
+        int seen = failuresInARow(concluded);
+        // The record of an earlier failure may have made way for others.
+        return seen == 0 ? 0 : Math.max(seen, concluded.get(0).strikes());
+    }
+
+    Optional<Obstacle> obstacleTo(PodView pod, Instant now) {
+        String workload = pod.workloadOrName();
+        int failures = failuresOf(pod);
+        Duration wait = ExponentialBackoff.of(FIRST_BACK_OFF, failures, LONGEST_BACK_OFF);
+        return Obstacle.when(
+                        failures > 0
+                                && concluded(ofWorkload(pod))
+                                        .anyMatch(
+                                                move -> now.isBefore(endOf(move).plus(wait))),
+                        Obstacle.Cause.BACKED_OFF,
+                        "the last move in %s failed, so the workload is backed off for %s"
+                                .formatted(workload, Durations.format(wait)))
+                .or(() -> Obstacle.when(
+                        ofWorkload(pod).anyMatch(Eviction::isOpenMove),
+                        Obstacle.Cause.WORKLOAD_BUSY,
+                        "a pod of %s is being moved".formatted(workload)))
+                .or(() -> Obstacle.when(
+                        history.guardJustTookFrom(pod, now),
+                        Obstacle.Cause.WORKLOAD_BUSY,
+                        "a guard has just evicted a pod of " + workload))
+                .or(() -> Obstacle.when(
+                        rests(pod, now), Obstacle.Cause.RESTING, "it replaced a moved pod, and so stays for an hour"));
+    }
+
+    /** The least load to assume of a node, because of pods that were moved there and may not be measured yet. */
+    Load promisedTo(String node, Instant now) {
+        double cpu = 0;
+        double memory = 0;
+        for (Entry entry : moves) {
+            StoredMove move = Objects.requireNonNull(entry.eviction().move());
+            boolean unmeasured = move.open()
+                    || (move.outcome() == StoredMove.Outcome.READY
+                            && now.isBefore(endOf(entry.eviction()).plus(UNTIL_MEASURED)));
+            if (unmeasured && move.to().equals(node)) {
+                cpu = Math.max(cpu, move.toCpuPercent());
+                memory = Math.max(memory, move.toMemoryPercent());
+            }
+        }
+        return new Load(cpu, memory);
+    }
+
+    /** The webhook marks a replacement. One that it missed is known by its age, for as long as the move's record lasts. */
+    private boolean rests(PodView pod, Instant now) {
+        Instant created = pod.createdAt();
+        return now.isBefore(created.plus(REST))
+                && (pod.disruption().movedFrom() != null
+                        || concluded(ofWorkload(pod))
+                                .anyMatch(move -> !created.isBefore(move.at().truncatedTo(ChronoUnit.SECONDS))
+                                        && !created.isAfter(endOf(move))));
+    }
+
+    private Stream<Eviction> ofWorkload(PodView pod) {
+        return moves.stream()
+                .map(Entry::eviction)
+                .filter(move -> move.namespace().equals(pod.namespace())
+                        && move.workload().equals(pod.workload()));
+    }
+
+    /** Those that went well or failed, the last to end first. */
+    private static Stream<Eviction> concluded(Stream<Eviction> moves) {
+        return moves.filter(move -> outcomeOf(move) == StoredMove.Outcome.READY
+                        || outcomeOf(move).failed())
+                .sorted(Comparator.comparing(PastMoves::endOf).reversed());
+    }
+
+    private static int failuresInARow(List<Eviction> lastFirst) {
+        return (int)
+                lastFirst.stream().takeWhile(move -> outcomeOf(move).failed()).count();
+    }
+
+    private static StoredMove.Outcome outcomeOf(Eviction move) {
+        return Objects.requireNonNull(move.move()).outcome();
+    }
+
+    public static Instant endOf(Eviction move) {
+        return Objects.requireNonNullElse(Objects.requireNonNull(move.move()).endedAt(), move.at());
+    }
+}

@@ -1,0 +1,100 @@
+package dev.loadline.core.disruption.plan;
+
+import dev.loadline.api.Quantities;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.policy.Policy;
+import dev.loadline.core.model.policy.Thresholds;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.Verdict;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a move can relieve a node of. */
+public enum Resource {
+    CPU("CPU"),
+    MEMORY("memory");
+
+    private final String word;
+
+    Resource(String word) {
+        this.word = word;
+    }
+
+    /**
+     * Those that overload the node: by its verdict, or by its sample if it has none. A verdict lags, so one that has
+     * already fallen far enough to lift it is left out.
+     */
+    public static Set<Resource> overloading(NodeState node) {
+        Sample sample = node.sample();
+        Verdict verdict = node.verdict();
+        Set<Resource> found = EnumSet.noneOf(Resource.class);
+        for (Resource resource : values()) {
+            if (sample != null && resource.overloads(sample, verdict, node.policy())) {
+                found.add(resource);
+            }
+        }
+        return found;
+    }
+
+    /** As {@code overloadedBy} names them. Other names, which are those of monitors, are passed over. */
+    public static Set<Resource> named(List<String> signals) {
+        Set<Resource> found = EnumSet.allOf(Resource.class);
+        found.removeIf(resource -> !signals.contains(resource.signal()));
+        return found;
+    }
+
+    public String signal() {
+        return EnumSpelling.of(this);
+    }
+
+    public String word() {
+        return word;
+    }
+
+    public double percentIn(Load load) {
+        return this == CPU ? load.cpuPercent() : load.memoryPercent();
+    }
+
+    public boolean isHigh(Sample sample, Policy policy) {
+        return percentIn(sample) >= thresholdsIn(policy).high();
+    }
+
+    double amountIn(CpuAndMemory amounts) {
+        return this == CPU ? amounts.cores() : amounts.bytes();
+    }
+
+    String format(CpuAndMemory amounts) {
+        return (this == CPU ? Quantities.cores(amounts.cores()) : Quantities.bytes(amounts.bytes())) + " of " + word;
+    }
+
+    Thresholds thresholdsIn(Policy policy) {
+        return this == CPU ? policy.cpu() : policy.memory();
+    }
+
+    /** Under this a node stops being overloaded. */
+    double reliefPercent(Policy policy) {
+        return thresholdsIn(policy).overloaded() - policy.hysteresis();
+    }
+
+    boolean isUnderPressure(Sample sample, Policy policy) {
+        Integer pressure =
+                this == CPU ? sample.pressure().cpuPercent() : sample.pressure().memoryPercent();
+        return pressure != null && pressure >= policy.pressureOverloadedPercent();
+    }
+
+    private boolean overloads(Sample sample, @Nullable Verdict verdict, Policy policy) {
+        if (verdict == null) {
+            return percentIn(sample) >= thresholdsIn(policy).overloaded();
+        }
+        return verdict.loadState().overloadedBy().contains(signal())
+                && (percentIn(sample) >= reliefPercent(policy) || isUnderPressure(sample, policy));
+    }
+
+    private int percentIn(Sample sample) {
+        return this == CPU ? sample.cpuPercent() : sample.memoryPercent();
+    }
+}

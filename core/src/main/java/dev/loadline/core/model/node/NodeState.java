@@ -1,0 +1,53 @@
+package dev.loadline.core.model.node;
+
+import dev.loadline.core.model.policy.NodeAssignment;
+import dev.loadline.core.model.policy.Policy;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one node.
+ *
+ * @param stats absent also when the object belongs to an earlier node of the same name
+ */
+public record NodeState(NodeView node, @Nullable StatsView stats, NodeAssignment assignment, NodeMode mode) {
+
+    public String name() {
+        return node.name();
+    }
+
+    public Policy policy() {
+        return assignment.policy();
+    }
+
+    /** The last readable sample, however old. */
+    public @Nullable Sample sample() {
+        return stats == null ? null : stats.sample();
+    }
+
+    /** The stored verdict. */
+    public @Nullable Verdict verdict() {
+        return stats == null ? null : stats.verdict();
+    }
+
+    /** Whether there is a sample that has not been judged stale. */
+    public boolean fresh() {
+        Sample sample = sample();
+        Verdict verdict = verdict();
+        return sample != null
+                && (verdict == null
+                        || !sample.sampledAt().equals(verdict.loadState().staleSample()));
+    }
+
+    public boolean overloaded() {
+        Verdict verdict = verdict();
+        return verdict != null && verdict.loadState().overloaded();
+    }
+
+    /** By the node's policy, or by the cluster's mode. */
+    public boolean dryRun() {
+        return mode == NodeMode.DRY_RUN;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.loadline.core.model.pod;
+
+import dev.loadline.core.model.constraint.PodConstraints;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Loadline keeps of a pod. Replicas share every part but their identity, so a view costs a few hundred bytes.
+ *
+ * @param uid empty while the pod is being admitted, as is {@code name} if it is yet to be generated
+ * @param nominatedNode where the scheduler is making room for it; absent once it is bound
+ * @param rejected whether its kubelet failed it without starting a container
+ * @param annotationsFull whether its annotations leave too little room for Loadline's
+ * @param startedAt when its containers started, or failing that when it was bound, or else created
+ */
+public record PodView(
+        String uid,
+        String namespace,
+        String name,
+        @Nullable String nodeName,
+        @Nullable String nominatedNode,
+        Map<String, String> labels,
+        PodOrigin origin,
+        PodPhase phase,
+        boolean deleting,
+        boolean rejected,
+        boolean annotationsFull,
+        Instant createdAt,
+        Instant startedAt,
+        PodResources resources,
+        PodConstraints constraints,
+        List<PodVolume> volumes,
+        HintOptions options,
+        PodDisruption disruption,
+        @Nullable PodHint hint) {
+
+    public @Nullable String controllerKind() {
+        return origin.controllerKind();
+    }
+
+    /** Such as {@code Deployment/web}; unique within the namespace. */
+    public @Nullable String workload() {
+        return origin.workload();
+    }
+
+    public String workloadOrName() {
+        return Objects.requireNonNullElse(workload(), "Pod/" + name);
+    }
+
+    public String fullName() {
+        return namespace + "/" + name;
+    }
+
+    /** Whether its {@code Ready} condition is true. */
+    public boolean ready() {
+        return disruption.ready();
+    }
+
+    /** The value of its annotation {@code controller.kubernetes.io/pod-deletion-cost}. */
+    public @Nullable String deletionCost() {
+        return disruption.deletionCost();
+    }
+
+    public boolean mirror() {
+        return origin.mirror();
+    }
+
+    public int priority() {
+        return origin.priority();
+    }
+
+    /** DaemonSet and mirror pods exist for one node, so there is nothing to choose. */
+    public boolean tiedToNode() {
+        return mirror() || "DaemonSet".equals(controllerKind());
+    }
+
+    /** Whether its hint has given way to advice, because its node is overloaded. */
+    public boolean advised() {
+        return hint != null && hint.firstNodes() != null;
+    }
+
+    /** The nodes of its hint, best first; empty if it has none. */
+    public List<String> hintedNodes() {
+        return hint == null ? List.of() : hint.nodes();
+    }
+
+    /** Whether it has neither ended nor been told to. */
+    public boolean active() {
+        return !deleting && !phase.finished();
+    }
+
+    /** As it is just after its eviction. */
+    public PodView asEvicted() {
+        return new PodView(
+                uid,
+                namespace,
+                name,
+                nodeName,
+                nominatedNode,
+                labels,
+                origin,
+                phase,
+                true,
+                rejected,
+                annotationsFull,
+                createdAt,
+                startedAt,
+                resources,
+                constraints,
+                volumes,
+                options,
+                disruption,
+                hint);
+    }
+
+    /** The pod that its controller would make in its place, as that comes to the webhook. */
+    public PodView replacement(Instant now) {
+        return new PodView(
+                "",
+                namespace,
+                "",
+                null,
+                null,
+                labels,
+                origin,
+                PodPhase.PENDING,
+                false,
+                false,
+                annotationsFull,
+                now,
+                now,
+                resources,
+                constraints,
+                volumes,
+                options,
+                disruption,
+                null);
+    }
+
+    /** The same pod, had it just started on that node. */
+    public PodView boundTo(String node, Instant now) {
+        return new PodView(
+                uid,
+                namespace,
+                name,
+                node,
+                null,
+                labels,
+                origin,
+                phase,
+                deleting,
+                rejected,
+                annotationsFull,
+                now,
+                now,
+                resources,
+                constraints,
+                volumes,
+                options,
+                disruption,
+                hint);
+    }
+}

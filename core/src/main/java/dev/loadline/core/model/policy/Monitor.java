@@ -1,0 +1,19 @@
+package dev.loadline.core.model.policy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadline.core.common.Selector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A NodeMonitor.
+ *
+ * @param assigned what agents receive
+ * @param problem why no node runs it
+ */
+public record Monitor(
+        String name,
+        long generation,
+        Selector selector,
+        @Nullable Thresholds levels,
+        JsonNode assigned,
+        @Nullable String problem) {}

@@ -1,0 +1,4 @@
+package dev.loadline.core.model.policy;
+
+/** Where levels begin. One that is not set is infinite. */
+public record Thresholds(double medium, double high, double overloaded) {}

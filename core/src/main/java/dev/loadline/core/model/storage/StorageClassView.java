@@ -1,0 +1,11 @@
+package dev.loadline.core.model.storage;
+
+import dev.loadline.core.model.node.NodeTerm;
+import java.util.List;
+
+/**
+ * What Loadline keeps of a StorageClass.
+ *
+ * @param followsPod whether it makes each volume where the first pod to use it is scheduled
+ */
+public record StorageClassView(String name, boolean isDefault, boolean followsPod, List<NodeTerm> allowedNodes) {}

@@ -1,0 +1,93 @@
+package dev.loadline.core.placement;
+
+import dev.loadline.api.Quantities;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.placement.cache.ExpectedUsage;
+import dev.loadline.core.placement.cache.KubeletRejections;
+import dev.loadline.core.placement.cache.NodeForecast;
+import dev.loadline.core.placement.score.CandidateNode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Puts the figures behind a ranking into words that can be checked against {@code kubectl get noderesourcestats}. */
+final class RankingExplanation {
+    static final String REJECTING = "whose kubelet rejected %d or more pods in the last %d minutes"
+            .formatted(KubeletRejections.LIMIT, KubeletRejections.WINDOW.toMinutes());
+
+    private static final int MAX_CAUSES = 4;
+
+    private RankingExplanation() {}
+
+    static String of(CandidateNode best, String figure, ExpectedUsage expected, int candidates) {
+        NodeForecast forecast = best.forecast();
+        int newPods = forecast.newPods();
+        return "best of %s: %s; %s CPU and %s memory%s with %sthis pod, expected to use %s"
+                .formatted(
+                        count(candidates, "node"),
+                        now(best),
+                        percent(best.cpu()),
+                        percent(best.memory()),
+                        figure.isEmpty() ? "" : " (" + figure + ")",
+                        newPods == 0 ? "" : count(newPods, "new pod") + " and ",
+                        expected(expected, forecast.size()));
+    }
+
+    static String noNode(int nodes, Map<String, Integer> causes) {
+        return causes.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
+                .limit(MAX_CAUSES)
+                .map(cause -> cause.getValue() + " " + cause.getKey())
+                .collect(Collectors.joining(", ", "of " + count(nodes, "node") + " none suits it (", ")"));
+    }
+
+    /** To follow {@link #of}; empty if no node was left out for rejecting pods. */
+    static String leftOut(List<String> rejecting) {
+        if (rejecting.isEmpty()) {
+            return "";
+        }
+        String more = rejecting.size() == 1 ? "" : " and " + count(rejecting.size() - 1L, "more node");
+        return "; left out " + rejecting.get(0) + more + ", " + REJECTING;
+    }
+
+    private static String now(CandidateNode node) {
+        Sample sample = node.snapshot().sample();
+        CpuAndMemory used = node.forecast().measured();
+        CpuAndMemory size = node.forecast().size();
+        if (sample == null) {
+            return "no fresh stats, %s CPU and %s memory taken to be in use"
+                    .formatted(Quantities.cores(used.cores()), Quantities.bytes(used.bytes()));
+        }
+        boolean allocatableIsTighter = used.bytes() - (double) sample.memoryUsedBytes() > size.bytes() / 100;
+        return "%s of %s and %s of memory in use%s"
+                .formatted(
+                        percent(sample.cpuPercent() / 100.0),
+                        count(Math.round(size.cores()), "core"),
+                        percent(sample.memoryPercent() / 100.0),
+                        allocatableIsTighter
+                                ? " (" + percent(used.bytes() / size.bytes()) + " with what is reserved)"
+                                : "");
+    }
+
+    private static String expected(ExpectedUsage expected, CpuAndMemory nodeSize) {
+        CpuAndMemory use = expected.use().atMost(nodeSize);
+        String cpuSource = expected.cpuSource() == expected.memorySource()
+                ? ""
+                : " (" + expected.cpuSource().words() + ")";
+        return "%s%s and %s (%s)"
+                .formatted(
+                        Quantities.cores(use.cores()),
+                        cpuSource,
+                        Quantities.bytes(use.bytes()),
+                        expected.memorySource().words());
+    }
+
+    private static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+
+    private static String count(long number, String thing) {
+        return number + " " + thing + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,172 @@
+package dev.loadline.core.placement.admission;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadline.api.Keys;
+import dev.loadline.core.common.ApiJsonFactory;
+import dev.loadline.core.common.LruMap;
+import dev.loadline.core.model.pod.PodHint;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.HintTerms;
+import dev.loadline.core.placement.PlacementEngine;
+import dev.loadline.core.placement.Ranking;
+import dev.loadline.core.placement.WebhookProbe;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers the API server's reviews of new pods, from memory. Whatever goes wrong, the pod is allowed. It needs neither
+ * a container nor a client.
+ */
+public final class PodAdmission {
+    private static final System.Logger LOG = System.getLogger(PodAdmission.class.getName());
+    private static final int REMEMBERED_REVIEWS = 256;
+    private static final String TOO_LARGE =
+            "Loadline gives this pod no hint: it is too close to the size limit of an object, or of its annotations";
+    private static final String TERMS_APPLIED =
+            "the pod has no controller, and could not be applied again if the node affinity that its manifest sets were added to";
+
+    private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
+    private final UnhintedReplicas unhintedReplicas = new UnhintedReplicas();
+    private final PlacementEngine engine;
+    private final InstantSource clock;
+
+    /** A review that is sent again gets the same answer, and its pod is counted once. */
+    private final Map<PodReview, Answer> answered = Collections.synchronizedMap(new LruMap<>(REMEMBERED_REVIEWS));
+
+    /** {@code patch} makes the JSON Patch for the object under review. */
+    private record Answer(String outcome, @Nullable UnaryOperator<JsonNode> patch, List<String> warnings) {
+        static Answer unchanged(String outcome) {
+            return new Answer(outcome, null, List.of());
+        }
+    }
+
+    /** The JSON of the answer to a review, and what came of it. */
+    @SuppressWarnings("ArrayRecordComponent") // It is only sent on.
+    public record Response(byte[] body, String outcome) {}
+
+    public PodAdmission(PlacementEngine engine, InstantSource clock) {
+        this.engine = engine;
+        this.clock = clock;
+    }
+
+    /** Takes the JSON of an AdmissionReview. */
+    public Response review(byte[] body) {
+        JsonNode request = MissingNode.getInstance();
+        Answer answer;
+        try {
+            request = json.readTree(body).path("request");
+            answer = isProbe(request)
+                    ? answerProbe(request)
+                    : PodReview.read(request, body.length, json)
+                            .map(this::answer)
+                            .orElse(Answer.unchanged("skipped"));
+        } catch (IOException | RuntimeException e) {
+            // Jackson's messages quote the input, which may hold a pod's secrets.
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "Allowed a review unchanged because it could not be understood (%s)"
+                            .formatted(e.getClass().getName()));
+            answer = Answer.unchanged("unreadable");
+        }
+        byte[] response = respond(request, answer);
+        String outcome =
+                request.path("dryRun").asBoolean() && !answer.outcome().equals("failed") ? "trial" : answer.outcome();
+        return new Response(response, outcome);
+    }
+
+    private static boolean isProbe(JsonNode request) {
+        return request.path("dryRun").asBoolean()
+                && request.at("/kind/kind").asText().equals("NodeResourceStats");
+    }
+
+    private Answer answerProbe(JsonNode request) {
+        String label = "/metadata/labels/" + Keys.PROBE.replace("/", "~1");
+        if (!WebhookProbe.isYes(
+                request.at("/object" + label).asText(), request.path("name").asText(), engine)) {
+            return Answer.unchanged("probe");
+        }
+        JsonNode patch = json.valueToTree(List.of(Map.of("op", "replace", "path", label, "value", WebhookProbe.YES)));
+        return new Answer("probe", stats -> patch, List.of());
+    }
+
+    private Answer answer(PodReview review) {
+        try {
+            Answer answer = answered.get(review);
+            if (answer == null) {
+                answer = hint(review);
+                answered.put(review, answer);
+            }
+            return answer;
+        } catch (RuntimeException e) {
+            LOG.log(
+                    System.Logger.Level.ERROR,
+                    "Allowed a pod in %s unchanged because ranking the nodes failed; please report this"
+                            .formatted(review.pod().namespace()),
+                    e);
+            return Answer.unchanged("failed");
+        }
+    }
+
+    private Answer hint(PodReview review) {
+        PodView pod = review.pod();
+        Instant now = clock.instant();
+        if (review.tooLarge()) {
+            if (!review.trial() && engine.isSpread(pod)) {
+                unhintedReplicas.add(pod, now);
+            }
+            return new Answer("too-large", HintPatch.removing(review.earlierTerms())::against, List.of(TOO_LARGE));
+        }
+        // A recent id means that another webhook has changed the pod since. An old one came with a copy or a backup.
+        Optional<String> recentId = Optional.ofNullable(pod.hint())
+                .map(PodHint::id)
+                .filter(id -> HintIds.madeAfter(id, now.minus(engine.settings().bindTimeout())));
+        String id = recentId.orElseGet(() -> HintIds.next(now));
+        Ranking ranking = engine.admit(pod, id, review.trial(), now);
+        Optional<String> obstacle = HintTerms.obstacle(pod, engine.settings())
+                .or(() -> review.termsApplied() ? Optional.of(TERMS_APPLIED) : Optional.empty())
+                .or(() -> unhintedReplicas.obstacle(pod, now));
+        List<HintTerms.Term> terms = obstacle.isPresent() ? List.of() : HintTerms.of(ranking, pod.constraints());
+        String reason = obstacle.map(ranking::reasonNotApplied).orElseGet(ranking::reason);
+        String outcome = ranking.nodes().isEmpty() ? "no-hint" : terms.isEmpty() ? "not-applied" : "applied";
+        boolean kept = recentId.isPresent()
+                && ranking.named().equals(pod.hintedNodes())
+                && terms.isEmpty() == review.earlierTerms().isEmpty();
+        return new Answer(
+                kept ? "kept" : outcome,
+                HintPatch.giving(id, ranking.named(), reason, review.earlierTerms(), terms)
+                        .keptOff(engine.nodeClosedTo(pod, now))::against,
+                ranking.warnings());
+    }
+
+    private byte[] respond(JsonNode request, Answer answer) {
+        ObjectNode review =
+                json.createObjectNode().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+        ObjectNode response = review.putObject("response")
+                .put("uid", request.path("uid").asText())
+                .put("allowed", true);
+        JsonNode patch = answer.patch() == null
+                ? MissingNode.getInstance()
+                : answer.patch().apply(request.path("object"));
+        if (!patch.isEmpty()) {
+            response.put("patchType", "JSONPatch").put("patch", bytes(patch));
+        }
+        answer.warnings()
+                .forEach(warning -> response.withArrayProperty("warnings").add(warning));
+        return bytes(review);
+    }
+
+    private static byte[] bytes(JsonNode node) {
+        return node.toString().getBytes(StandardCharsets.UTF_8);
+    }
+}

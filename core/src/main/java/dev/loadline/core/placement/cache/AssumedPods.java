@@ -1,0 +1,162 @@
+package dev.loadline.core.placement.cache;
+
+import dev.loadline.core.common.LruMap;
+import dev.loadline.core.model.pod.PodPhase;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.usage.WorkloadId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Follows each pod from being sent to a node, through being bound there or elsewhere, to its end. */
+public final class AssumedPods {
+    /** A pod that was admitted and has not appeared by then was most likely refused by a later check. */
+    private static final Duration APPEAR_TIMEOUT = Duration.ofSeconds(5);
+
+    private static final int REMEMBERED_WORKLOADS = 1000;
+
+    private final SchedulerCache cache;
+    private final PlacementSettings settings;
+
+    /** When each workload's latest admission lapses, should another follow it. */
+    private final Map<WorkloadId, Deadline> latestAdmissions = new LruMap<>(REMEMBERED_WORKLOADS);
+
+    /** By UID; or, for a pod that was admitted and has not yet appeared, by {@link #admissionKey}. */
+    private final Map<String, PodInfo> podInfos = new HashMap<>();
+
+    private final Queue<Deadline> deadlines = new PriorityQueue<>(Comparator.comparing(Deadline::at));
+
+    public AssumedPods(SchedulerCache cache, PlacementSettings settings) {
+        this.cache = cache;
+        this.settings = settings;
+    }
+
+    /** A pod that is admitted twice under one name can only be created once. */
+    public static String admissionKey(PodView pod, String hintId) {
+        return pod.name().isEmpty() ? "#" + hintId : pod.namespace() + "/" + pod.name();
+    }
+
+    public Optional<PodInfo> podInfo(String key) {
+        return Optional.ofNullable(podInfos.get(key));
+    }
+
+    /** Returns whether the pod is new to this ledger, which it is not if it was admitted here. */
+    public boolean podChanged(PodView pod, Instant now) {
+        PodInfo earlier = remove(pod.uid());
+        PodInfo admitted = removeAdmitted(pod);
+        earlier = earlier == null ? admitted : earlier;
+        String nodeName = pod.nodeName();
+        if (pod.phase().finished()) {
+            if (nodeName != null && pod.rejected() && !pod.tiedToNode()) {
+                cache.rejections().note(pod, nodeName, earlier == null ? notAfter(pod.createdAt(), now) : now, now);
+            }
+            return false;
+        }
+        if (nodeName != null) {
+            podInfos.put(pod.uid(), cache.addPod(pod, nodeName, true, boundSince(pod, earlier, now)));
+        } else if (pod.nominatedNode() != null && !pod.deleting()) {
+            assume(pod.uid(), pod, pod.nominatedNode(), now);
+        } else if (!pod.hintedNodes().isEmpty() && !pod.deleting() && settings.placedNow(pod)) {
+            Instant since = earlier == null ? notAfter(pod.createdAt(), now) : earlier.since();
+            assume(pod.uid(), pod, pod.hintedNodes().get(0), since);
+        }
+        expire(now);
+        return earlier == null;
+    }
+
+    public void podRemoved(PodView pod) {
+        remove(pod.uid());
+    }
+
+    public void forget(String key) {
+        remove(key);
+    }
+
+    /**
+     * Counts the pod on the node until it is bound, or the time for that has passed. A nominated pod counts where it
+     * is nominated instead, for as long as its victims take to go.
+     */
+    public void assume(String key, PodView pod, String nodeName, Instant since) {
+        remove(key);
+        PodInfo podInfo = cache.addPod(pod, Objects.requireNonNullElse(pod.nominatedNode(), nodeName), false, since);
+        podInfos.put(key, podInfo);
+        if (!podInfo.nominated()) {
+            deadlines.add(new Deadline(since.plus(settings.bindTimeout()), key, podInfo));
+        }
+    }
+
+    /** Call once a pod that is being created is assumed. A controller that retries a refused pod then counts once. */
+    public void awaitCreation(String key) {
+        podInfo(key).ifPresent(podInfo -> {
+            var lapse = new Deadline(podInfo.since().plus(APPEAR_TIMEOUT), key, podInfo);
+            Deadline earlier = latestAdmissions.put(WorkloadId.orNamespace(podInfo.pod()), lapse);
+            if (earlier != null) {
+                deadlines.add(earlier);
+            }
+        });
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A deadline is for one assumption of the pod, not for a later one.
+    public void expire(Instant now) {
+        while (!deadlines.isEmpty() && !deadlines.element().at().isAfter(now)) {
+            Deadline due = deadlines.remove();
+            if (podInfos.get(due.key()) == due.podInfo()) {
+                remove(due.key());
+            }
+        }
+    }
+
+    /** Asks a question as if the pod were not there, since a pod must not crowd itself out. */
+    public <T> T without(String key, Supplier<T> question) {
+        PodInfo absent = remove(key);
+        try {
+            return question.get();
+        } finally {
+            if (absent != null && absent.bound()) {
+                podInfos.put(key, cache.addPod(absent.pod(), absent.nodeInfo().name(), true, absent.since()));
+            } else if (absent != null) {
+                assume(key, absent.pod(), absent.nodeInfo().name(), absent.since());
+            }
+        }
+    }
+
+    private @Nullable PodInfo remove(String key) {
+        PodInfo podInfo = podInfos.remove(key);
+        if (podInfo != null) {
+            cache.removePod(podInfo);
+        }
+        return podInfo;
+    }
+
+    private @Nullable PodInfo removeAdmitted(PodView pod) {
+        String hintId = pod.hint() == null ? null : pod.hint().id();
+        if (hintId == null) {
+            return null;
+        }
+        PodInfo unnamed = remove("#" + hintId);
+        return unnamed == null ? remove(admissionKey(pod, hintId)) : unnamed;
+    }
+
+    /** Warm-up starts again when the pod starts to run, because pulling its image can take longer than the warm-up. */
+    private static Instant boundSince(PodView pod, @Nullable PodInfo earlier, Instant now) {
+        if (earlier == null) {
+            return notAfter(pod.startedAt(), now);
+        }
+        boolean started = earlier.pod().phase() == PodPhase.PENDING && pod.phase() == PodPhase.RUNNING;
+        return earlier.bound() && !started ? earlier.since() : now;
+    }
+
+    private static Instant notAfter(Instant time, Instant now) {
+        return time.isAfter(now) ? now : time;
+    }
+
+    private record Deadline(Instant at, String key, PodInfo podInfo) {}
+}

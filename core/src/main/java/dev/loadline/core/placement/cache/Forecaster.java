@@ -1,0 +1,206 @@
+package dev.loadline.core.placement.cache;
+
+import dev.loadline.core.cache.Listers;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.pod.PodPhase;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.usage.Reading;
+import dev.loadline.core.usage.SampleReadings;
+import dev.loadline.core.usage.UsageEstimate;
+import dev.loadline.core.usage.WorkloadId;
+import dev.loadline.core.usage.WorkloadUsageHistory;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what pods will use, and so what load is still to come on a node. */
+public final class Forecaster {
+    private final PlacementSettings settings;
+    private final Listers listers;
+    private final WorkloadUsageHistory history;
+
+    public Forecaster(PlacementSettings settings, Listers listers, WorkloadUsageHistory history) {
+        this.settings = settings;
+        this.listers = listers;
+        this.history = history;
+    }
+
+    /**
+     * Learns from the node's sample, and returns the workloads whose estimates changed notably.
+     *
+     * @param previousSeenAt when the node's sample before this one arrived, if there was one
+     */
+    public Set<WorkloadId> learn(NodeInfo nodeInfo, Sample sample, @Nullable Instant previousSeenAt, Instant now) {
+        var readings = new SampleReadings(
+                nodeInfo.name(), nodeInfo.snapshot().sampleSeenAt(), previousSeenAt, settings.warmUp());
+        new MeasuredPods(nodeInfo, sample).addTo(readings);
+        var revised = new HashSet<WorkloadId>();
+        for (Reading reading : readings.readings()) {
+            if (history.learn(reading, now)) {
+                revised.add(reading.workload());
+            }
+        }
+        return revised;
+    }
+
+    public int knownWorkloads() {
+        return history.size();
+    }
+
+    /** How far above its usual CPU the pod may go, by what its workload did in the last day, and within its limit. */
+    public double swingCores(PodView pod, Instant now) {
+        if (!settings.roomForSwings()) {
+            return 0;
+        }
+        UsageEstimate estimate = history.estimate(pod, now);
+        return Math.max(
+                0, Math.min(estimate.swingCores(), pod.resources().limits().cores() - estimate.meanCores()));
+    }
+
+    public ExpectedUsage expect(PodView pod, Instant now) {
+        return expect(pod, guessFor(pod), true, now);
+    }
+
+    /** How much of a pod its node's load already holds. */
+    public CpuAndMemory measured(PodInfo podInfo) {
+        return measuredPods(podInfo.nodeInfo()).getOrDefault(podInfo, CpuAndMemory.NONE);
+    }
+
+    /** A pod is new until it has started and warmed up, and a sample has come that can hold it. */
+    public boolean isNew(PodInfo podInfo, Instant now) {
+        NodeInfo nodeInfo = podInfo.nodeInfo();
+        return !podInfo.bound()
+                || podInfo.pod().phase() == PodPhase.PENDING
+                || now.isBefore(warmAt(podInfo))
+                || (nodeInfo.sample() != null
+                        && nodeInfo.snapshot().sampleSeenAt().isBefore(podInfo.since()));
+    }
+
+    private void addSwing(PodView pod, double nodeCores, Map<WorkloadId, Double> byWorkload, Instant now) {
+        double swing = Math.min(nodeCores, swingCores(pod, now));
+        if (swing > 0) {
+            byWorkload.merge(WorkloadId.orNamespace(pod), swing, Double::sum);
+        }
+    }
+
+    NodeForecast forecastOf(NodeInfo nodeInfo, Instant now) {
+        Sample sample = nodeInfo.snapshot().lastSample();
+        CpuAndMemory size = sample == null
+                ? nodeInfo.node().capacity()
+                : new CpuAndMemory(sample.cores(), (double) sample.memoryTotalBytes());
+        CpuAndMemory requested = CpuAndMemory.NONE;
+        var requestedSoon = new UnverifiedLoad(size);
+        var nominated = new ArrayList<PodView>();
+        var newcomers = new ArrayList<PodInfo>();
+        Instant validUntil = Instant.MAX;
+        var swings = new HashMap<WorkloadId, Double>();
+        int stayingPods = 0;
+        boolean occupied = false;
+        for (PodInfo podInfo : nodeInfo.pods()) {
+            if (!podInfo.pod().deleting()) {
+                stayingPods++;
+                occupied |= !podInfo.pod().tiedToNode();
+                addSwing(podInfo.pod(), size.cores(), swings, now);
+            }
+            CpuAndMemory requests = podInfo.pod().resources().requests();
+            if (podInfo.bound()) {
+                requested = requested.plus(requests);
+            } else if (podInfo.nominated()) {
+                nominated.add(podInfo.pod());
+            } else {
+                requestedSoon.add(podInfo.pod().namespace(), requests);
+            }
+            if (!podInfo.pod().deleting() && isNew(podInfo, now)) {
+                newcomers.add(podInfo);
+                Instant warmAt = warmAt(podInfo);
+                validUntil = warmAt.isAfter(now) && warmAt.isBefore(validUntil) ? warmAt : validUntil;
+            }
+        }
+
+        Map<PodInfo, CpuAndMemory> measured = newcomers.isEmpty() ? Map.of() : measuredPods(nodeInfo);
+        CpuAndMemory learned = CpuAndMemory.NONE;
+        CpuAndMemory guessed = CpuAndMemory.NONE;
+        var claimed = new UnverifiedLoad(size);
+        var uncertainties = new HashMap<WorkloadId, CpuAndMemory>();
+        int newPods = 0;
+        for (PodInfo podInfo : newcomers) {
+            PodView pod = podInfo.pod();
+            boolean sent = !podInfo.bound() || pod.hint() != null;
+            // No guess is made for other people's pods: a new node's DaemonSets alone would fill it.
+            ExpectedUsage expected = expect(pod, sent ? guessFor(pod) : guessForUnhinted(podInfo), true, now);
+            CpuAndMemory upcoming =
+                    expected.use().atMost(size).minus(measured.getOrDefault(podInfo, CpuAndMemory.NONE));
+            CpuAndMemory learnedPart = expected.learnedPartOf(upcoming);
+            learned = learned.plus(learnedPart);
+            claimed.add(pod.namespace(), upcoming.minus(learnedPart));
+            guessed = guessed.plus(expected.guessedPartOf(upcoming));
+            uncertainties.merge(
+                    WorkloadId.orNamespace(pod), expected.uncertainty().atMost(upcoming), CpuAndMemory::plus);
+            newPods += sent ? 1 : 0;
+        }
+        NodeView node = nodeInfo.node();
+        return new NodeForecast(
+                size,
+                loadOf(nodeInfo, now),
+                learned,
+                claimed.done(),
+                guessed,
+                Map.copyOf(uncertainties),
+                swings.values().stream().mapToDouble(swing -> swing * swing).sum(),
+                stayingPods,
+                occupied,
+                newPods,
+                requested,
+                node.allocatable().minus(requested),
+                requestedSoon.done(),
+                List.copyOf(nominated),
+                node.maxPods() - nodeInfo.pods().size(),
+                validUntil);
+    }
+
+    private ExpectedUsage expect(PodView pod, CpuAndMemory guess, boolean starting, Instant now) {
+        return ExpectedUsage.of(listers.optionsOf(pod), history.estimate(pod, now), starting, guess, pod.resources());
+    }
+
+    private CpuAndMemory guessFor(PodView pod) {
+        return pod.resources().requests().atLeast(settings.guess());
+    }
+
+    /** Where nothing will measure a pod, its requests are all that there is to go by. */
+    private static CpuAndMemory guessForUnhinted(PodInfo podInfo) {
+        return podInfo.nodeInfo().sample() == null ? podInfo.pod().resources().requests() : CpuAndMemory.NONE;
+    }
+
+    private CpuAndMemory useOnceWarm(PodInfo podInfo, Instant now) {
+        PodView pod = podInfo.pod();
+        return expect(pod, pod.hint() == null ? guessForUnhinted(podInfo) : guessFor(pod), false, now)
+                .use();
+    }
+
+    private CpuAndMemory loadOf(NodeInfo nodeInfo, Instant now) {
+        Sample sample = nodeInfo.sample();
+        if (sample != null) {
+            return NodeLoad.measured(nodeInfo.node(), sample);
+        }
+        return NodeLoad.estimated(
+                nodeInfo,
+                nodeInfo.pods().stream().filter(podInfo -> !isNew(podInfo, now)).toList(),
+                podInfo -> useOnceWarm(podInfo, now));
+    }
+
+    private Instant warmAt(PodInfo podInfo) {
+        return podInfo.since().plus(settings.warmUp());
+    }
+
+    private static Map<PodInfo, CpuAndMemory> measuredPods(NodeInfo nodeInfo) {
+        Sample sample = nodeInfo.sample();
+        return sample == null ? Map.of() : new MeasuredPods(nodeInfo, sample).byPodInfo();
+    }
+}

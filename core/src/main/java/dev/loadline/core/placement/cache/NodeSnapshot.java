@@ -1,0 +1,63 @@
+package dev.loadline.core.placement.cache;
+
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.policy.Policy;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.model.stats.StatsView;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What placement needs to know of a node.
+ *
+ * @param lastSample however old; null if the node never had stats
+ * @param sampleSeenAt when the operator saw that sample arrive, by its own clock
+ * @param judgedOverloaded by the stored verdict, which is lifted when the stats go stale
+ */
+public record NodeSnapshot(
+        NodeView node,
+        Policy policy,
+        @Nullable Sample lastSample,
+        boolean fresh,
+        Instant sampleSeenAt,
+        boolean judgedOverloaded,
+        boolean dryRun) {
+
+    public static NodeSnapshot of(NodeState state) {
+        StatsView stats = state.stats();
+        return new NodeSnapshot(
+                state.node(),
+                state.policy(),
+                state.sample(),
+                state.fresh(),
+                stats == null ? Instant.EPOCH : stats.arrivedAt(),
+                state.overloaded(),
+                state.dryRun());
+    }
+
+    /** Null unless the stats are fresh. */
+    public @Nullable Sample sample() {
+        return fresh ? lastSample : null;
+    }
+
+    /** A node that was overloaded when its agent went silent is taken to be so still. */
+    public boolean overloaded() {
+        if (fresh) {
+            return judgedOverloaded;
+        }
+        return lastSample != null && overloadedAt(lastSample.cpuPercent(), lastSample.memoryPercent());
+    }
+
+    public boolean overloadedAt(double cpuPercent, double memoryPercent) {
+        return cpuPercent >= policy.cpu().overloaded()
+                || memoryPercent >= policy.memory().overloaded();
+    }
+
+    /** Keeps the last sample of a node whose stats were deleted, or can no longer be read. */
+    NodeSnapshot following(@Nullable NodeSnapshot earlier) {
+        return lastSample == null && earlier != null && earlier.node.uid().equals(node.uid())
+                ? new NodeSnapshot(node, policy, earlier.lastSample, false, earlier.sampleSeenAt, false, dryRun)
+                : this;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.loadline.core.placement.filter;
+
+import dev.loadline.core.cache.Listers;
+import dev.loadline.core.model.constraint.PodTerm;
+import dev.loadline.core.model.namespace.NamespaceView;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.cache.NodeInfo;
+import dev.loadline.core.placement.cache.PodInfo;
+import dev.loadline.core.placement.cache.SchedulerCache;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+
+/** Pod affinity and anti-affinity, by the rules of the scheduler's InterPodAffinity plugin. */
+public final class InterPodAffinity {
+    private final PodView pod;
+    private final SchedulerCache cache;
+    private final Listers listers;
+
+    public InterPodAffinity(PodView pod, SchedulerCache cache, Listers listers) {
+        this.pod = pod;
+        this.cache = cache;
+        this.listers = listers;
+    }
+
+    public void filter(FeasibleNodes list) {
+        requireAffinity(list);
+        for (PodTerm term : terms(term -> term.required() && term.anti())) {
+            TopologyCounts taken = count(term, podInfo -> true);
+            list.filter("against its pod anti-affinity", node -> taken.podsBeside(node) == 0);
+        }
+        NamespaceView namespace = listers.namespace(pod.namespace());
+        cache.forEachAntiAffinityTerm(pod.namespace(), (term, podInfos) -> {
+            if (term.matches(pod, namespace)) {
+                var taken = new TopologyCounts(term.topologyKey());
+                podInfos.forEach(taken::add);
+                list.filter("against another pod's anti-affinity", node -> taken.podsBeside(node) == 0);
+            }
+        });
+    }
+
+    /** The weights of the preferred terms, once for each pod that a term finds beside the node. */
+    public Optional<ToDoubleFunction<NodeInfo>> score() {
+        return terms(term -> !term.required()).stream()
+                .<ToDoubleFunction<NodeInfo>>map(term -> {
+                    TopologyCounts found = count(term, podInfo -> true);
+                    double weight = term.anti() ? -term.weight() : term.weight();
+                    return node -> weight * found.podsBeside(node);
+                })
+                .reduce((first, second) -> node -> first.applyAsDouble(node) + second.applyAsDouble(node));
+    }
+
+    private void requireAffinity(FeasibleNodes list) {
+        List<PodTerm> terms = terms(term -> term.required() && !term.anti());
+        // A pod that is only on its way may land elsewhere, so it is followed only if there is no other.
+        List<TopologyCounts> found = countMatchingAll(terms, PodInfo::bound);
+        if (found.stream().allMatch(TopologyCounts::isEmpty)) {
+            found = countMatchingAll(terms, podInfo -> true);
+        }
+        // The first of a group that wants to be together can go anywhere.
+        boolean first = found.stream().allMatch(TopologyCounts::isEmpty) && matchesAll(terms, pod);
+        for (TopologyCounts domains : found) {
+            list.filter(
+                    "outside its pod affinity",
+                    node -> first ? domains.of(node) != null : domains.podsBeside(node) > 0);
+        }
+    }
+
+    private List<TopologyCounts> countMatchingAll(List<PodTerm> terms, Predicate<PodInfo> counts) {
+        return terms.stream()
+                .map(term -> count(term, counts.and(podInfo -> matchesAll(terms, podInfo.pod()))))
+                .toList();
+    }
+
+    private boolean matchesAll(List<PodTerm> terms, PodView other) {
+        NamespaceView namespace = listers.namespace(other.namespace());
+        return terms.stream().allMatch(term -> term.matches(other, namespace));
+    }
+
+    private TopologyCounts count(PodTerm term, Predicate<PodInfo> counts) {
+        var domains = new TopologyCounts(term.topologyKey());
+        for (String namespace : term.namespaceSelector() == null ? term.namespaces() : cache.namespaces()) {
+            if (term.covers(listers.namespace(namespace))) {
+                cache.forEachMatching(namespace, term.pods(), podInfo -> {
+                    if (counts.test(podInfo)) {
+                        domains.add(podInfo);
+                    }
+                });
+            }
+        }
+        return domains;
+    }
+
+    private List<PodTerm> terms(Predicate<PodTerm> kind) {
+        return pod.constraints().podTerms().stream().filter(kind).toList();
+    }
+}

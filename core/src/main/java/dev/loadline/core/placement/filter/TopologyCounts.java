@@ -1,0 +1,64 @@
+package dev.loadline.core.placement.filter;
+
+import dev.loadline.core.placement.cache.NodeInfo;
+import dev.loadline.core.placement.cache.PodInfo;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** How many pods are in each domain of a topology key, such as each zone. */
+public final class TopologyCounts {
+    private final Map<String, Integer> counts = new HashMap<>();
+    private final Function<NodeInfo, @Nullable String> domainOf;
+
+    public TopologyCounts(String topologyKey) {
+        domainOf = NodeInfo.domainReader(topologyKey);
+    }
+
+    public void add(PodInfo podInfo) {
+        String domain = of(podInfo.nodeInfo());
+        if (domain != null) {
+            counts.merge(domain, 1, Integer::sum);
+        }
+    }
+
+    boolean isEmpty() {
+        return counts.isEmpty();
+    }
+
+    public int mostInOneDomain() {
+        return counts.values().stream().max(Integer::compare).orElse(0);
+    }
+
+    /** Null if the node lacks the label. */
+    @Nullable
+    String of(NodeInfo node) {
+        return domainOf.apply(node);
+    }
+
+    public int podsBeside(NodeInfo node) {
+        String domain = of(node);
+        return domain == null ? 0 : podsIn(domain);
+    }
+
+    /** The distinct domains of those nodes that meet the condition. */
+    Set<String> among(List<NodeInfo> nodes, Predicate<NodeInfo> condition) {
+        var domains = new HashSet<String>();
+        for (NodeInfo node : nodes) {
+            String domain = of(node);
+            if (domain != null && !domains.contains(domain) && condition.test(node)) {
+                domains.add(domain);
+            }
+        }
+        return domains;
+    }
+
+    int podsIn(String domain) {
+        return counts.getOrDefault(domain, 0);
+    }
+}

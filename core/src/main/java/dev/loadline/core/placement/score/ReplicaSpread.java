@@ -1,0 +1,93 @@
+package dev.loadline.core.placement.score;
+
+import dev.loadline.core.cache.Listers;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.cache.NodeInfo;
+import dev.loadline.core.placement.cache.PodInfo;
+import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.filter.FeasibleNodes;
+import dev.loadline.core.placement.filter.TopologyCounts;
+import dev.loadline.core.usage.WorkloadId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+
+/**
+ * Keeps the pods that the scheduler spreads by default apart where there is room: the first three on three nodes and
+ * zones, then at most a third on one node and half in one zone.
+ */
+public final class ReplicaSpread {
+
+    private ReplicaSpread() {}
+
+    public static boolean appliesTo(PodView pod, Listers listers) {
+        return pod.origin().replicated() || listers.serviceSelectorOf(pod).isPresent();
+    }
+
+    public static void keepApart(
+            FeasibleNodes list, PodView pod, SchedulerCache cache, Listers listers, Predicate<NodeInfo> hasRoom) {
+        List<PodInfo> others = otherReplicas(pod, cache, listers);
+        var byNode = new HashMap<NodeInfo, Integer>();
+        var byZone = new TopologyCounts(NodeInfo.ZONE);
+        for (PodInfo podInfo : others) {
+            byNode.merge(podInfo.nodeInfo(), 1, Integer::sum);
+            byZone.add(podInfo);
+        }
+        int replicas = others.size() + 1;
+        int nodeShare = Math.max(1, replicas / 3);
+        int zoneShare = Math.max(1, replicas / 2);
+        // Mostly no node or zone has its share yet, and then no node need be asked.
+        if (byNode.values().stream().anyMatch(pods -> pods >= nodeShare)) {
+            keepUnder(list, "has its share of the replicas", nodeShare, node -> byNode.getOrDefault(node, 0), hasRoom);
+        }
+        if (byZone.mostInOneDomain() >= zoneShare) {
+            keepUnder(list, "in a zone that has its share of the replicas", zoneShare, byZone::podsBeside, hasRoom);
+        }
+    }
+
+    /** Those of the pod's controller, if the scheduler knows its kind, or else those behind the same Services. */
+    private static List<PodInfo> otherReplicas(PodView pod, SchedulerCache cache, Listers listers) {
+        var others = new ArrayList<PodInfo>();
+        if (pod.origin().replicated()) {
+            for (PodInfo podInfo : cache.ofWorkload(WorkloadId.orNamespace(pod))) {
+                // The pods that a rollout is replacing have another controller, and are about to go.
+                if (Objects.equals(
+                        podInfo.pod().origin().controllerName(), pod.origin().controllerName())) {
+                    others.add(podInfo);
+                }
+            }
+        } else {
+            listers.serviceSelectorOf(pod)
+                    .ifPresent(selector -> cache.forEachMatching(pod.namespace(), selector, others::add));
+        }
+        others.removeIf(podInfo -> podInfo.pod().deleting());
+        return others;
+    }
+
+    private static void keepUnder(
+            FeasibleNodes list,
+            String cause,
+            int share,
+            ToIntFunction<NodeInfo> replicas,
+            Predicate<NodeInfo> hasRoom) {
+        Predicate<NodeInfo> apart = underShare(list, share, replicas);
+        if (!list.anyMatch(apart.and(hasRoom))) {
+            list.prefer("overloaded once this pod is there", hasRoom);
+            apart = underShare(list, share, replicas);
+        }
+        list.filter(cause, apart);
+    }
+
+    /** Where every node is at its share, those with the fewest. */
+    private static Predicate<NodeInfo> underShare(FeasibleNodes list, int share, ToIntFunction<NodeInfo> replicas) {
+        Predicate<NodeInfo> under = node -> replicas.applyAsInt(node) < share;
+        if (list.anyMatch(under)) {
+            return under;
+        }
+        double fewest = -FeasibleNodes.highest(list.scores(node -> -replicas.applyAsInt(node)));
+        return node -> replicas.applyAsInt(node) <= fewest;
+    }
+}

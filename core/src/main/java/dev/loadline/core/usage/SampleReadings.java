@@ -1,0 +1,200 @@
+package dev.loadline.core.usage;
+
+import dev.loadline.api.Defaults;
+import dev.loadline.core.common.CpuAndMemory.Partial;
+import dev.loadline.core.model.pod.PodPhase;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what one sample says about workloads into readings. An agent says how much time its figures cover, and what
+ * starts have used. For an agent of release 0.1, which does not, both are worked out here from the node's pods.
+ */
+public final class SampleReadings {
+    /** The figures of a sample are means over this long. */
+    private static final double WINDOW_SECONDS = 15;
+
+    /** A longer gap than this between samples was an outage, of which they say nothing. */
+    private static final double MAX_GAP_SECONDS = 90;
+
+    /** Bounds what a wrong report can weigh. */
+    private static final double MAX_SECONDS_PER_POD = 86_400;
+
+    private static final int MAX_PODS = 1000;
+    private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+
+    /** An agent has reported a start this long after it is over. A later report is of some other pod, which has ended. */
+    private static final long START_REPORT_SECONDS = 180;
+
+    private static final Comparator<NodePod> BY_AGE =
+            Comparator.comparing(NodePod::since).thenComparing(pod -> pod.pod().uid());
+
+    private final List<Reading> readings = new ArrayList<>();
+    private final String node;
+    private final Instant warmIfStartedBy;
+    private final Instant reportedIfStartedBy;
+    private final boolean longWarmUp;
+    private final double seconds;
+
+    /** A pod on the node: since when it has run, and its own figures if the sample lists it. */
+    public record NodePod(PodView pod, Instant since, Sample.@Nullable PodUse listed) {}
+
+    /** {@code previousSeenAt} is when the node's sample before this one arrived, if there was one. */
+    public SampleReadings(String node, Instant seenAt, @Nullable Instant previousSeenAt, Duration warmUp) {
+        this.node = node;
+        warmIfStartedBy = seenAt.minus(warmUp);
+        reportedIfStartedBy = seenAt.minusSeconds(Defaults.STARTUP_SECONDS + START_REPORT_SECONDS);
+        longWarmUp = warmUp.toSeconds() > Defaults.STARTUP_SECONDS;
+        double gap = previousSeenAt == null
+                ? 0
+                : Duration.between(previousSeenAt, seenAt).toMillis() / 1000.0;
+        seconds = gap <= 0 || gap > MAX_GAP_SECONDS ? WINDOW_SECONDS : gap;
+    }
+
+    public List<Reading> readings() {
+        return readings;
+    }
+
+    /** Adds an entry of the sample's workloads, with the pods that it is taken to cover. */
+    public void addEntry(Sample.WorkloadUse entry, List<NodePod> pods) {
+        if (pods.isEmpty() && !NAMESPACE.matcher(entry.namespace()).matches()) {
+            return;
+        }
+        NodePod youngest = null;
+        boolean starting = false;
+        boolean pending = false;
+        boolean alike = true;
+        for (NodePod pod : pods) {
+            boolean waits = pod.pod().phase() == PodPhase.PENDING;
+            pending |= waits;
+            starting |= !waits && isStarting(pod);
+            alike &= shapeOf(pod).equals(shapeOf(pods.get(0)));
+            youngest = !waits && (youngest == null || BY_AGE.compare(pod, youngest) > 0) ? pod : youngest;
+        }
+        WorkloadId workload = pods.isEmpty()
+                ? new WorkloadId(entry.namespace(), entry.name())
+                : WorkloadId.orNamespace(pods.get(0).pod());
+        String shape = pods.isEmpty() ? entry.shape() : shapeOf(pods.get(0));
+        String uid = youngest == null ? null : youngest.pod().uid();
+        Sample.WorkloadInterval interval = entry.interval();
+        // An agent that has just started takes every pod for an old one.
+        if (interval != null && alike && (!starting || (interval.starts() > 0 && !longWarmUp))) {
+            // Old pods that have no running time are starting again, as after a reboot.
+            boolean ended = entry.pods() == 0
+                    || (interval.podSeconds() > 0
+                            && !starting
+                            && youngest != null
+                            && youngest.since().isBefore(reportedIfStartedBy));
+            addStarts(workload, shape, entry, interval, ended ? null : uid, pods);
+            addRunning(workload, shape, entry, interval, !starting);
+            return;
+        }
+        var use = Partial.of(entry.cpuCores(), entry.memoryBytes());
+        int count = Math.max(1, Math.min(MAX_PODS, entry.pods()));
+        if (alike && !pending && !starting) {
+            add(new Reading.Running(workload, shape, node, seconds * count, use, use, null, true), use);
+        } else if (alike && !pending && pods.stream().allMatch(this::isStarting)) {
+            add(new Reading.Starting(workload, shape, node, uid, count, use), use);
+        } else {
+            addListed(pods);
+        }
+    }
+
+    /** Adds the own figures of pods that no entry covers. */
+    public void addListed(List<NodePod> pods) {
+        boolean noneStarting = pods.stream().noneMatch(this::isStarting);
+        for (NodePod pod : pods) {
+            Sample.PodUse listed = pod.listed();
+            if (listed != null && pod.pod().phase() != PodPhase.PENDING) {
+                WorkloadId workload = WorkloadId.orNamespace(pod.pod());
+                var use = Partial.of(listed.cpuCores(), listed.memoryBytes());
+                add(
+                        isStarting(pod)
+                                ? new Reading.Starting(
+                                        workload, shapeOf(pod), node, pod.pod().uid(), 1, use)
+                                : new Reading.Running(
+                                        workload,
+                                        shapeOf(pod),
+                                        node,
+                                        seconds,
+                                        use,
+                                        use,
+                                        listed.throttledPercent(),
+                                        noneStarting),
+                        use);
+            }
+        }
+    }
+
+    /**
+     * {@code runningUid} is null if no pod that is known to run explains the starts. But a sample can overtake the news
+     * that a pod is bound or runs, and an idle pod that was taken for one that has ended would be believed at once.
+     */
+    private void addStarts(
+            WorkloadId workload,
+            String shape,
+            Sample.WorkloadUse entry,
+            Sample.WorkloadInterval interval,
+            @Nullable String runningUid,
+            List<NodePod> pods) {
+        if (interval.starts() <= 0) {
+            return;
+        }
+        String uid = runningUid != null || entry.pods() == 0
+                ? runningUid
+                : pods.stream()
+                        .filter(pod -> pod.pod().phase() == PodPhase.PENDING)
+                        .max(BY_AGE)
+                        .map(pod -> pod.pod().uid())
+                        .orElse(null);
+        // The agent reports a start until it is over, so that of a pod which is not yet known here comes again.
+        if (uid != null || entry.pods() <= pods.size()) {
+            int starts = Math.min(MAX_PODS, interval.starts());
+            add(new Reading.Starting(workload, shape, node, uid, starts, interval.startup()), interval.startup());
+        }
+    }
+
+    private void addRunning(
+            WorkloadId workload,
+            String shape,
+            Sample.WorkloadUse entry,
+            Sample.WorkloadInterval interval,
+            boolean noneStarting) {
+        if (interval.podSeconds() > 0) {
+            Partial mean = interval.mean().orElse(Partial.of(entry.cpuCores(), entry.memoryBytes()));
+            double podSeconds = Math.min(interval.podSeconds(), MAX_SECONDS_PER_POD * Math.max(1, entry.pods()));
+            add(
+                    new Reading.Running(
+                            workload,
+                            shape,
+                            node,
+                            podSeconds,
+                            mean,
+                            interval.peak(),
+                            interval.throttledPercent(),
+                            noneStarting),
+                    mean);
+        }
+    }
+
+    private void add(Reading reading, Partial figures) {
+        if (!figures.equals(Partial.UNKNOWN) && reading.workload().name().indexOf('/') > 0) {
+            readings.add(reading);
+        }
+    }
+
+    private boolean isStarting(NodePod pod) {
+        return pod.since().isAfter(warmIfStartedBy);
+    }
+
+    private static String shapeOf(NodePod pod) {
+        return pod.pod().origin().shape();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.loadline.core.usage;
+
+import dev.loadline.core.model.pod.PodView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the pods of every workload use, in bounded memory. Any thread may call it, and one that reads every workload
+ * holds up no other.
+ */
+public final class WorkloadUsageHistory {
+    /** A workload is forgotten this long after its last pod, so a weekly job is remembered. */
+    public static final Duration KEEP = Duration.ofDays(8);
+
+    public static final int DEFAULT_CAPACITY = 20_000;
+
+    /** A change of use has 97% of its effect on the estimate after five of these. */
+    private static final double MAX_RECENT_HALF_LIFE_SECONDS = 180;
+
+    private final Map<WorkloadId, WorkloadModel> models = new ConcurrentHashMap<>();
+    private final RunningPods pods = new RunningPods();
+    private final double recentHalfLifeSeconds;
+    private final int capacity;
+
+    /** A workload, and about how many cores its pods use in all, with memory counted in. */
+    public record Weighed(WorkloadId workload, double weight) {}
+
+    /** Where pods warm up quickly, the estimate follows a change of use more quickly too. */
+    public WorkloadUsageHistory(Duration warmUp, int capacity) {
+        recentHalfLifeSeconds = Math.max(1, Math.min(MAX_RECENT_HALF_LIFE_SECONDS, 1.5 * (double) warmUp.toSeconds()));
+        this.capacity = capacity;
+    }
+
+    /** Adds a reading, and says whether the estimate changed notably. */
+    public boolean learn(Reading reading, Instant now) {
+        WorkloadModel model = live(reading.workload(), now);
+        if (model == null) {
+            model = new WorkloadModel(reading.workload(), now, recentHalfLifeSeconds);
+            put(reading.workload(), model, now);
+        }
+        boolean notable = model.learn(reading, now);
+        if (reading instanceof Reading.Starting) {
+            // A short Job may be gone before anyone asks what it requested.
+            model.notePods(pods.of(reading.workload()), now);
+        }
+        return notable;
+    }
+
+    /** Takes the changes of {@code PodCache}, one at a time. */
+    public void podChanged(@Nullable PodView before, @Nullable PodView after) {
+        WorkloadId was = before != null && RunningPods.counts(before) ? WorkloadId.of(before) : null;
+        WorkloadId is = after != null && RunningPods.counts(after) ? WorkloadId.of(after) : null;
+        if (after != null && is != null) {
+            pods.add(is, after, 1);
+        }
+        if (before != null && was != null) {
+            pods.add(was, before, -1);
+            WorkloadModel model = models.get(was);
+            if (is == null && model != null) {
+                model.podEnded(before.origin().shape(), before.uid());
+            }
+        }
+    }
+
+    public UsageEstimate estimate(PodView pod, Instant now) {
+        WorkloadId workload = WorkloadId.of(pod);
+        return workload == null
+                ? UsageEstimate.UNKNOWN
+                : estimate(workload, pod.origin().shape(), now);
+    }
+
+    public UsageEstimate estimate(WorkloadId workload, String shape, Instant now) {
+        WorkloadModel model = live(workload, now);
+        return model == null ? UsageEstimate.UNKNOWN : model.estimate(shape);
+    }
+
+    public Optional<WorkloadFigures> figures(WorkloadId workload, Instant now) {
+        return Optional.ofNullable(live(workload, now)).map(model -> model.figures(pods.of(workload), now));
+    }
+
+    /** Every workload that is known, in no order. Those that have had no pod for too long are forgotten here. */
+    public List<Weighed> weighed(Instant now) {
+        var weighed = new ArrayList<Weighed>(models.size());
+        models.forEach((workload, model) -> {
+            if (live(workload, now) != null) {
+                weighed.add(new Weighed(workload, model.weight(pods.total(workload), now)));
+            }
+        });
+        return weighed;
+    }
+
+    /** Takes stored figures in place of what was learned here. */
+    public void restore(WorkloadFigures figures, Instant now) {
+        put(figures.workload(), WorkloadModel.of(figures, now, recentHalfLifeSeconds), now);
+    }
+
+    /** Whether what is known here goes back at least to that time. */
+    public boolean observedSince(WorkloadId workload, Instant time) {
+        WorkloadModel model = models.get(workload);
+        return model != null && !model.observedSince().isAfter(time);
+    }
+
+    public void forgetIfItHasNoPods(WorkloadId workload) {
+        if (pods.total(workload) == 0) {
+            models.remove(workload);
+        }
+    }
+
+    public int size() {
+        return models.size();
+    }
+
+    private @Nullable WorkloadModel live(WorkloadId workload, Instant now) {
+        WorkloadModel model = models.get(workload);
+        if (model != null
+                && now.getEpochSecond() - model.lastPodSecond() > KEEP.toSeconds()
+                && pods.total(workload) == 0) {
+            models.remove(workload, model);
+            return null;
+        }
+        return model;
+    }
+
+    /** When full it forgets the lightest twentieth, so that it seldom has to sort. */
+    private void put(WorkloadId workload, WorkloadModel model, Instant now) {
+        if (models.size() >= capacity && !models.containsKey(workload)) {
+            weighed(now).stream()
+                    .sorted(Comparator.comparingDouble(Weighed::weight))
+                    .limit(Math.max(1, capacity / 20))
+                    .forEach(light -> models.remove(light.workload()));
+        }
+        models.put(workload, model);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.loadline.core.placement.score;
+
+import static dev.loadline.core.placement.TestCluster.pod;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loadline.core.placement.TestCluster;
+import dev.loadline.core.placement.TestNode;
+import dev.loadline.core.placement.TestPod;
+import dev.loadline.core.placement.cache.PlacementSettings;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** The node "asleep" is at 5% and holds a pod of the workload "bursty". The node "steady" is at 30%. */
+class RoomForSwingsTest {
+    private static final TestPod BURSTY = pod().ownedBy("Job", "bursty");
+
+    @Test
+    void aBurstyPodKeepsAwayFromAnotherThatIsAsleep() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS, "3175m");
+
+        assertThat(scene.ranked(BURSTY)).containsExactly("steady", "asleep");
+        assertThat(scene.rank(BURSTY).reason()).contains("31% CPU", "(88% CPU with 4500m of room for swings)");
+    }
+
+    @Test
+    void packCountsTheSwingWithNoMargin() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS, "3175m");
+
+        assertThat(scene.rank(pod().ownedBy("Job", "bursty").by("pack")).nodes())
+                .extracting(node -> node.name() + ": " + node.figure())
+                .anyMatch(line -> line.startsWith("steady: ") && line.contains("3000m of room for swings"));
+    }
+
+    @Test
+    void withTheSwitchOffOnlyThePresentLoadCounts() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS.withRoomForSwings(false), "3175m");
+
+        assertThat(scene.ranked(BURSTY)).containsExactly("asleep", "steady");
+        assertThat(scene.rank(BURSTY).reason()).doesNotContain("swings");
+    }
+
+    @Test
+    void steadyLoadIsPlacedJustAsWithTheSwitchOff() {
+        TestCluster on = cluster(PlacementSettings.DEFAULTS, "170m");
+        TestCluster off = cluster(PlacementSettings.DEFAULTS.withRoomForSwings(false), "170m");
+
+        assertThat(on.rank(BURSTY)).isEqualTo(off.rank(BURSTY));
+        assertThat(on.burst(BURSTY, 50)).isEqualTo(off.burst(BURSTY, 50)).containsOnlyKeys("asleep", "steady");
+    }
+
+    @Test
+    void aLimitBoundsTheSwing() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS, "3175m");
+        TestPod limited =
+                pod("containers: [{resources: {limits: {cpu: 600m}}}]").ownedBy("Job", "bursty");
+
+        assertThat(scene.rank(limited).reason()).contains("750m of room for swings");
+    }
+
+    /** Two swings of 3 cores at once are 6, and the pod that is there brings 3 of doubt: 1.5 x root of (36 + 9). */
+    @Test
+    void replicasAreTakenToBurstTogether() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS, "3175m");
+
+        assertThat(scene.rank(BURSTY).nodes().get(1).figure()).contains("10062m of room for swings");
+    }
+
+    /** One pod of two swings by 3 cores, so each is doubted by the root of 4.5, and its node leaves 1.5 times that. */
+    @Test
+    void aPodThatHasNotYetSwungIsDoubtedWhereOthersDo() {
+        TestCluster scene = cluster(PlacementSettings.DEFAULTS, "3175m");
+        scene.running(pod().ownedBy("Job", "quiet"), "steady");
+
+        assertThat(scene.rank(pod().ownedBy("Job", "new")).reason()).contains("steady", "3182m of room for swings");
+    }
+
+    private static TestCluster cluster(PlacementSettings settings, String peak) {
+        var scene = new TestCluster(settings);
+        scene.node("steady").cpu(30).report();
+        TestNode asleep = scene.node("asleep").cpu(5).report();
+        scene.running(BURSTY, "asleep");
+        scene.pass(60);
+        asleep.status(
+                        "workloads",
+                        List.of(Map.of(
+                                "namespace",
+                                "shop",
+                                "name",
+                                "Job/bursty",
+                                "pods",
+                                1,
+                                "cpu",
+                                "100m",
+                                "podSeconds",
+                                3600,
+                                "peakCpu",
+                                peak)))
+                .report();
+        return scene;
+    }
+}

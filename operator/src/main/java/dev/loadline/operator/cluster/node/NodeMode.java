@@ -1,8 +1,0 @@
-package dev.loadline.operator.cluster.node;
-
-/** Whether a verdict is acted on. */
-public enum NodeMode {
-    ACTIVE,
-    DRY_RUN,
-    IGNORED
-}

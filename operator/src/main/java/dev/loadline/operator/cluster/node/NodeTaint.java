@@ -1,4 +1,0 @@
-package dev.loadline.operator.cluster.node;
-
-/** A taint. The value is empty if it has none. */
-public record NodeTaint(String key, String value, String effect) {}

@@ -1,0 +1,106 @@
+package dev.loadline.operator.disruption;
+
+import dev.loadline.api.PastEviction;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.disruption.EvictionApi;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.kube.JsonPatch;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
+import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.util.List;
+
+/**
+ * The Eviction API, one request a call. Fabric8's own {@code evict} will not do. Its client sends a request again
+ * on a 429 or a 500, which here are answers and not faults, so a pod could go long after the decision was
+ * made. It then turns every 429 into {@code false}, which loses the budget's name and hides plain throttling.
+ */
+@Singleton
+public class KubernetesEvictionApi implements EvictionApi {
+    private final NodeCache nodes;
+
+    private final KubernetesClient client;
+
+    public KubernetesEvictionApi(KubernetesClient client, NodeCache nodes) {
+        this.nodes = nodes;
+        var once = new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                .withRequestRetryBackoffLimit(0)
+                .build();
+        this.client = client.newClient(once).adapt(KubernetesClient.class);
+    }
+
+    @Override
+    public Reply dryRun(PodView pod) {
+        return send(pod, List.of("All"));
+    }
+
+    @Override
+    public Reply evict(PodView pod) {
+        return send(pod, List.of());
+    }
+
+    @Override
+    public Reply store(StatsView stats, List<PastEviction> evictions) {
+        var patch = new JsonPatch(stats.resourceVersion());
+        patch.put("/status/evictions", evictions);
+        try {
+            nodes.refreshStats(NodeInformers.statsNamed(client, stats.name())
+                    .subresource("status")
+                    .patch(JsonPatch.TYPE, patch.json()));
+            return Reply.DONE;
+        } catch (KubernetesClientException e) {
+            return refusal(e);
+        }
+    }
+
+    private Reply send(PodView pod, List<String> dryRun) {
+        Eviction eviction = new EvictionBuilder()
+                .withNewMetadata()
+                .withNamespace(pod.namespace())
+                .withName(pod.name())
+                .endMetadata()
+                .withDeleteOptions(new DeleteOptionsBuilder()
+                        .withDryRun(dryRun)
+                        .withNewPreconditions(null, pod.uid())
+                        .build())
+                .build();
+        // In the query too: that is where admission webhooks learn that they must have no side effects.
+        String path = "/api/v1/namespaces/%s/pods/%s/eviction%s"
+                .formatted(pod.namespace(), pod.name(), dryRun.isEmpty() ? "" : "?dryRun=All");
+        try {
+            client.raw(path, "POST", eviction);
+            return Reply.DONE;
+        } catch (KubernetesClientException e) {
+            return refusal(e);
+        }
+    }
+
+    private static Reply refusal(KubernetesClientException e) {
+        Status status = e.getStatus();
+        if (status == null) {
+            return new Reply(Result.FAILED, "the API server did not answer");
+        }
+        if (e.getCode() == HttpURLConnection.HTTP_NOT_FOUND || e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
+            return new Reply(Result.GONE, "");
+        }
+        if (status.getDetails() != null) {
+            for (var cause : status.getDetails().getCauses()) {
+                if ("DisruptionBudget".equals(cause.getReason())) {
+                    return new Reply(Result.BLOCKED, String.valueOf(cause.getMessage()));
+                }
+            }
+        }
+        String message = String.valueOf(status.getMessage());
+        return message.contains("more than one PodDisruptionBudget")
+                ? new Reply(Result.BLOCKED, message)
+                : new Reply(Result.FAILED, "the API server answered " + e.getCode() + ": " + message);
+    }
+}

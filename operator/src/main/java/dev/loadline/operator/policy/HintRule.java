@@ -1,9 +1,0 @@
-package dev.loadline.operator.policy;
-
-/**
- * How pods are placed on a policy's nodes.
- *
- * @param strategy as it was written, for pods that name none and can run only on this policy's nodes
- * @param packToPercent how full the strategy pack makes a node
- */
-public record HintRule(String strategy, int packToPercent) {}

@@ -1,4 +1,0 @@
-package dev.loadline.operator.policy;
-
-/** Where levels begin. One that is not set is infinite. */
-public record Thresholds(double medium, double high, double overloaded) {}
