@@ -4,7 +4,6 @@ import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.kube.Kubeconfig;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
@@ -30,6 +29,8 @@ final class Completion {
     // The last line of an answer says whether the shell is to offer files too.
     private static final String WITH_FILES = ":0";
     private static final String WITHOUT_FILES = ":4";
+    private static final List<String> TAKE_FILES =
+            List.of("--kubeconfig", "--certificate-authority", "--client-certificate", "--client-key", "--cache-dir");
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private final CommandLine root;
@@ -67,7 +68,7 @@ final class Completion {
                 .filter(word -> word.startsWith(typed.substring(equalsAt + 1)))
                 .sorted()
                 .forEach(main.terminal()::line);
-        main.terminal().line(flag.equals("--kubeconfig") ? WITH_FILES : WITHOUT_FILES);
+        main.terminal().line(TAKE_FILES.contains(flag) ? WITH_FILES : WITHOUT_FILES);
     }
 
     private Stream<String> values(String flag, ParseResult command) {
@@ -80,7 +81,11 @@ final class Completion {
             case "--sort-by" ->
                 TopCommand.kindOf(command.matchedPositionalValue(0, "")).stream()
                         .flatMap(kind -> Table.sortNames(TopCommand.COLUMNS.getOrDefault(kind, List.of())).stream());
-            case "--context" -> quietly(() -> Kubeconfig.contexts(main.options.kubeconfig, main.env()));
+            case "--context", "--cluster", "--user" ->
+                quietly(() -> main.connection().kubeconfig(/* chosenOnly= */ false).stream()
+                        .flatMap(config -> config.path(flag.substring(2) + "s").valueStream())
+                        .map(entry -> entry.path("name").asText())
+                        .toList());
             case "--namespace" -> names(reads -> Kind.NAMESPACES.all());
             case "--node" -> names(reads -> Kind.NODES.all());
             default -> Stream.empty();

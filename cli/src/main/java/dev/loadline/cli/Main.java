@@ -2,7 +2,10 @@ package dev.loadline.cli;
 
 import dev.loadline.api.Durations;
 import dev.loadline.cli.cluster.Reads;
+import dev.loadline.cli.kube.ApiServer;
 import dev.loadline.cli.kube.CommandFailure;
+import dev.loadline.cli.kube.Connection;
+import dev.loadline.cli.kube.Kubectl;
 import dev.loadline.cli.kube.Preload;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Terminal;
@@ -11,9 +14,10 @@ import dev.loadline.core.common.Texts;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,22 +47,23 @@ public final class Main {
     @Mixin
     Options options = new Options();
 
-    private final Map<String, String> env;
+    private final Function<List<String>, Connection> connector;
     private final Terminal terminal;
+    private @Nullable Connection connection;
 
-    private Main(Map<String, String> env, Terminal terminal) {
-        this.env = env;
+    private Main(Function<List<String>, Connection> connector, Terminal terminal) {
+        this.connector = connector;
         this.terminal = terminal;
     }
 
     public static void main(String[] args) {
         Preload.start();
-        System.exit(run(System.getenv(), Terminal.ofProcess(System.getenv()), args));
+        System.exit(run(Kubectl::new, Terminal.ofProcess(System.getenv()), args));
     }
 
-    /** Returns the exit code: 1 for a failure, and 2 for a wrong command line. */
-    static int run(Map<String, String> env, Terminal terminal, String... args) {
-        var main = new Main(env, terminal);
+    /** The connector gets kubectl's flags. Returns the exit code: 1 for a failure, and 2 for a wrong command line. */
+    static int run(Function<List<String>, Connection> connector, Terminal terminal, String... args) {
+        var main = new Main(connector, terminal);
         try {
             if (args.length > 0 && args[0].equals(Completion.REQUEST)) {
                 new Completion(main.commandLine(), main).answer(List.of(args).subList(1, args.length));
@@ -75,6 +80,9 @@ public final class Main {
             return main.fail("out of memory; JAVA_TOOL_OPTIONS=-Xmx4g gives Java more", ExitCode.SOFTWARE);
         } finally {
             terminal.out().flush();
+            if (main.connection != null) {
+                main.connection.close();
+            }
         }
     }
 
@@ -92,8 +100,11 @@ public final class Main {
         terminal.out().print(Completion.PROGRAM);
     }
 
-    Map<String, String> env() {
-        return env;
+    Connection connection() {
+        if (connection == null) {
+            connection = connector.apply(options.connectionFlags);
+        }
+        return connection;
     }
 
     Terminal terminal() {
@@ -101,7 +112,7 @@ public final class Main {
     }
 
     Reads connect() {
-        return options.connect(env);
+        return new Reads(new ApiServer(connection(), options.requestTimeout, options.cluster));
     }
 
     /** For every command but {@code report}. */
@@ -113,8 +124,9 @@ public final class Main {
     }
 
     private CommandLine commandLine() {
-        return new CommandLine(this)
-                .addSubcommand(new TopCommand(this))
+        var root = new CommandLine(this);
+        options.addConnectionFlags(root.getCommandSpec());
+        return root.addSubcommand(new TopCommand(this))
                 .addSubcommand(new WhyCommand(this))
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new ReportCommand(this))
@@ -161,7 +173,7 @@ public final class Main {
                         .orElse("");
     }
 
-    private static Duration duration(String text) {
+    static Duration duration(String text) {
         return Durations.parse(text)
                 .orElseThrow(() ->
                         new TypeConversionException("'%s' is not a duration such as 30s, 10m or 1h".formatted(text)));

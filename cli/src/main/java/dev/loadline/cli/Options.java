@@ -1,41 +1,58 @@
 package dev.loadline.cli;
 
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.kube.ApiServer;
-import dev.loadline.cli.kube.Kubeconfig;
 import dev.loadline.cli.output.Format;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.ISetter;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** kubectl's own flags. They may stand before or after a command's name. */
 final class Options {
-    @Option(
-            names = "--kubeconfig",
-            paramLabel = "FILE",
-            scope = ScopeType.INHERIT,
-            description = "The kubeconfig to use, in place of $KUBECONFIG and ~/.kube/config.")
-    @Nullable
-    Path kubeconfig;
+    private static final List<String> CONNECTION_FLAGS = List.of(
+            "--kubeconfig",
+            "--context",
+            "--cluster",
+            "--user",
+            "--server -s",
+            "--token",
+            "--username",
+            "--password",
+            "--as",
+            "--as-group",
+            "--as-uid",
+            "--as-user-extra",
+            "--certificate-authority",
+            "--client-certificate",
+            "--client-key",
+            "--tls-server-name",
+            "--cache-dir");
+    private static final List<String> CONNECTION_SWITCHES =
+            List.of("--insecure-skip-tls-verify", "--disable-compression", "--match-server-version");
 
-    @Option(
-            names = "--context",
-            paramLabel = "NAME",
-            scope = ScopeType.INHERIT,
-            description = "The kubeconfig's context to use.")
-    @Nullable
-    String context;
+    /** The help leaves the others to kubectl. */
+    private static final Map<String, String> DESCRIBED = Map.of(
+            "--kubeconfig", "The kubeconfig to use, in place of $KUBECONFIG and ~/.kube/config.",
+            "--context", "The context to use. The other connection flags of kubectl options work too.");
 
-    @Option(names = "--as", paramLabel = "USER", scope = ScopeType.INHERIT, description = "The user to impersonate.")
+    /** For kubectl, in the order given. */
+    final List<String> connectionFlags = new ArrayList<>();
+
+    /** The server or cluster that replaces the context's. */
     @Nullable
-    String impersonate;
+    String cluster;
 
     @Option(
             names = "--request-timeout",
             paramLabel = "TIME",
+            converter = Timeout.class,
             scope = ScopeType.INHERIT,
             description = "How long to wait for each answer, such as 30s; 0 waits for ever.")
     @Nullable
@@ -77,18 +94,42 @@ final class Options {
             description = "Show this help.")
     boolean help;
 
-    Reads connect(Map<String, String> env) {
-        Kubeconfig chosen = Kubeconfig.load(kubeconfig, context, env);
-        if (impersonate != null) {
-            chosen.user().setAs(impersonate);
+    /** As in kubectl, a bare number is seconds. */
+    static final class Timeout implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return Main.duration(text.matches("[0-9]+") ? text + "s" : text);
         }
-        return new Reads(new ApiServer(chosen, env, requestTimeout));
+    }
+
+    void addConnectionFlags(CommandSpec root) {
+        CONNECTION_FLAGS.forEach(names -> root.addOption(passedOn(names.split(" ", -1), String.class)));
+        CONNECTION_SWITCHES.forEach(name -> root.addOption(passedOn(new String[] {name}, boolean.class)));
+    }
+
+    private OptionSpec passedOn(String[] names, Class<?> type) {
+        return OptionSpec.builder(names)
+                .type(type)
+                .paramLabel("NAME")
+                .description(DESCRIBED.getOrDefault(names[0], ""))
+                .hidden(!DESCRIBED.containsKey(names[0]))
+                .scopeType(ScopeType.INHERIT)
+                .hasInitialValue(false)
+                .setter(new ISetter() {
+                    @Override
+                    public <T> T set(T value) {
+                        connectionFlags.add(names[0] + "=" + value);
+                        if (names[0].equals("--server") || names[0].equals("--cluster")) {
+                            cluster = String.valueOf(value);
+                        }
+                        return value;
+                    }
+                })
+                .build();
     }
 
     String namespaceOrDefault(Reads reads) {
-        return namespace == null || namespace.isBlank()
-                ? reads.api().kubeconfig().namespace()
-                : namespace.strip();
+        return namespace == null || namespace.isBlank() ? reads.api().defaultNamespace() : namespace.strip();
     }
 
     /** Null for all of them. */

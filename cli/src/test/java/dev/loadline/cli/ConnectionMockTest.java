@@ -1,16 +1,13 @@
 package dev.loadline.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
+import dev.loadline.cli.kube.Connection.Answer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,114 +21,70 @@ class ConnectionMockTest extends WithFakeCluster {
     }
 
     @Test
-    void withNoKubeconfigThereIsNoCluster() {
-        cluster.env.clear();
-        cluster.env.put("HOME", dir.toString());
+    void connectionFlagsGoToKubectlInOrderWhereverTheyStand() {
+        String line = "--context a --as-group x --disable-compression top --as=me nodes --as-group=y,z -s host:1"
+                + " --insecure-skip-tls-verify=false --context=b --match-server-version -n shop --request-timeout 5";
 
-        cluster.run("top", "nodes").isOneErrorLine(1, "no cluster: found no kubeconfig");
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "'' | found no kubeconfig",
-                "contexts: null | no current context",
-                "current-context: gone | no context \"gone\"",
-                "{\"current-context\": \"x\", \"contexts\": [{\"name\": \"x\", \"context\": {\"cluster\": \"gone\"}}]} | names no server",
-                "users: [token: hunter2 | is not a valid kubeconfig"
-            })
-    void aKubeconfigThatLeadsNowhereSaysWhy(String text, String words) throws IOException {
-        var run = cluster.run(
-                "check",
-                "--kubeconfig",
-                Files.writeString(dir.resolve("other"), text).toString());
-
-        run.isOneErrorLine(1, words);
-        assertThat(run.err()).doesNotContain("hunter2");
+        assertThat(cluster.run(line.split(" ")).exitCode()).isZero();
+        assertThat(cluster.flags)
+                .containsExactly(
+                        "--context=a",
+                        "--as-group=x",
+                        "--disable-compression=true",
+                        "--as=me",
+                        "--as-group=y,z",
+                        "--server=host:1",
+                        "--insecure-skip-tls-verify=false",
+                        "--context=b",
+                        "--match-server-version=true");
     }
 
     @Test
-    void aMistypedContextNeverFallsBackOnTheCurrentOne() {
-        cluster.run("--context", "prdo", "top", "nodes").isOneErrorLine(1, "no context \"prdo\"");
+    void metricsAreReadInTheFirstVersionThatAnswers() {
+        cluster.add("/apis/metrics.k8s.io/v1/nodes", "metadata: {name: a}, usage: {cpu: '4', memory: 8Gi}");
 
-        assertThat(cluster.requests).isEmpty();
+        assertThat(cluster.run("top", "nodes").lines()).anyMatch(line -> line.contains("50% 4000m"));
+
+        cluster.beforeAnswer = path -> {
+            if (path.equals("/apis/metrics.k8s.io")) {
+                cluster.nextAnswers.add(answer(503, "service unavailable"));
+            }
+        };
+
+        assertThat(cluster.run("top", "nodes").lines()).anyMatch(line -> line.contains("25% 2000m"));
+
+        cluster.beforeAnswer = cluster.beforeAnswer.andThen(cluster.beforeAnswer);
+
+        assertThat(cluster.run("top", "nodes").err()).contains("metrics.k8s.io does not answer", "status 503");
     }
 
     @Test
-    void theFilesOfKubeconfigAreMergedAndTheFirstWins() throws IOException {
-        Files.writeString(dir.resolve("token"), "from-a-file\n");
-        Path first = Files.writeString(dir.resolve("first"), "users: [{name: me, user: {tokenFile: token}}]");
-        cluster.env.compute("KUBECONFIG", (name, second) -> dir.resolve("absent") + "::" + first + ":" + second);
+    void aReportIsNamedAfterTheClusterThatAFlagChose() {
+        assertThat(cluster.run("report", "--cluster=test", "-o", "html").out()).contains("Load report for test<");
+    }
+
+    @Test
+    void statsAgeByTheServersClock() {
+        cluster.install();
+        cluster.stats("a", 10, Duration.ZERO, "");
+        cluster.clockAhead = Duration.ofHours(1);
+
+        assertThat(cluster.run("top", "nodes").err()).contains("no agent has sent fresh stats");
+    }
+
+    @Test
+    void aThrottledRequestIsSentAgain() {
+        cluster.nextAnswers.add(answer(429, ""));
 
         assertThat(cluster.run("top", "nodes").exitCode()).isZero();
-        assertThat(authorizations()).containsOnly("Bearer from-a-file");
+        assertThat(cluster.requests.get(1)).isEqualTo(cluster.requests.get(0));
     }
 
     @Test
-    void aKubeconfigSavedOnWindowsIsRead() throws IOException {
-        String text = "\uFEFF" + cluster.kubeconfig("{token: t}").replace("\n", "\r\n");
-        for (var charset : List.of(UTF_8, UTF_16LE)) {
-            Path file = Files.writeString(dir.resolve("windows"), text, charset);
+    void aServerThatIsNoApiServerIsNamed() {
+        cluster.nextAnswers.add(answer(200, "<html>"));
 
-            assertThat(cluster.run("top", "nodes", "--kubeconfig=" + file).exitCode())
-                    .as(charset.name())
-                    .isZero();
-        }
-    }
-
-    @Test
-    void aCredentialPluginRunsOnceAndMayWriteToItsStandardError() throws IOException {
-        usePlugin("""
-                echo "a warning from a test's credential plugin" >&2
-                echo "$1 $REGION $KUBERNETES_EXEC_INFO" >> "$0.log"
-                echo '{"status": {"token": "fresh"}}'
-                """);
-
-        assertThat(cluster.run("top", "nodes").exitCode()).isZero();
-        assertThat(authorizations()).containsOnly("Bearer fresh");
-        assertThat(Files.readAllLines(dir.resolve("login.log")))
-                .singleElement()
-                .asString()
-                .startsWith("a $b eu {")
-                .contains("\"kind\":\"ExecCredential\"");
-    }
-
-    @Test
-    void aCredentialThatHasExpiredIsFetchedAgain() throws IOException {
-        usePlugin("echo '{\"status\": {\"token\": \"t'$$'\", \"expirationTimestamp\": \"2020-01-01T00:00:00Z\"}}'");
-
-        assertThat(cluster.run("top", "nodes").exitCode()).isZero();
-        assertThat(authorizations()).hasSizeGreaterThan(1).doesNotHaveDuplicates();
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "exit 3 | failed with exit code 3",
-                "echo hello | did not print an ExecCredential",
-                "true | gave no token"
-            })
-    void aCredentialPluginThatFailsIsNamed(String script, String words) throws IOException {
-        usePlugin(script);
-
-        cluster.run("top", "nodes").isOneErrorLine(1, "login " + words);
-    }
-
-    @Test
-    void aServerThatIsDownOrSilentIsNamed() throws IOException {
-        try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            String config =
-                    cluster.kubeconfig("{}").replace(cluster.url(), "http://127.0.0.1:" + silent.getLocalPort());
-            Path file = Files.writeString(dir.resolve("silent"), config);
-
-            cluster.run("report", "--kubeconfig=" + file, "--request-timeout=100ms")
-                    .isOneErrorLine(1, "no answer in 100ms");
-        }
-        cluster.close();
-
-        cluster.run("report").isOneErrorLine(1, "cannot reach the cluster at " + cluster.url());
+        cluster.run("top", "nodes").isOneErrorLine(1, "the server of prod does not answer as a Kubernetes API server");
     }
 
     @ParameterizedTest
@@ -181,7 +134,7 @@ class ConnectionMockTest extends WithFakeCluster {
                 "t | top", "top , | nodes pods workloads", "-n shop top n | nodes", "top nodes --so | --sort-by",
                 "top nodes --sort-by=g | gap", "report -o h | html", "top pods -o , | csv json table",
                         "--context , | prod",
-                "top pods --node , | a", "why we | web-1-0"
+                "top pods --node , | a", "--user , | me", "why --tls | --tls-server-name", "why we | web-1-0"
             })
     void completesWords(String line, String expected) {
         cluster.deployment("web", 1, "a");
@@ -198,19 +151,7 @@ class ConnectionMockTest extends WithFakeCluster {
                 .hasContent(cluster.run("completion").out());
     }
 
-    private void usePlugin(String script) throws IOException {
-        assertThat(Files.writeString(dir.resolve("login"), "#!/bin/sh\n" + script)
-                        .toFile()
-                        .setExecutable(true))
-                .isTrue();
-        Files.writeString(
-                dir.resolve("config"),
-                cluster.kubeconfig("{exec: {command: ./login, args: ['a $b'], env: [{name: REGION, value: eu}]}}"));
-    }
-
-    private List<String> authorizations() {
-        return cluster.requests.stream()
-                .map(request -> request.getRequestHeaders().getFirst("Authorization"))
-                .toList();
+    private static Answer answer(int code, String body) {
+        return new Answer(code, Map.of("retry-after", "0"), body.getBytes(UTF_8));
     }
 }

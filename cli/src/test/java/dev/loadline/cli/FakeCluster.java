@@ -7,47 +7,47 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import dev.loadline.cli.kube.Connection;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.output.Terminal;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** An API server on loopback that lists the objects it is given, two to a page, and a plugin that is pointed at it. */
-final class FakeCluster implements AutoCloseable {
+/** Stands in for kubectl and an API server. It lists the objects it is given, two to a page. */
+final class FakeCluster implements Connection {
     static final String LOADLINE = "/apis/loadline.dev/v1alpha1";
     static final String METRICS = "/apis/metrics.k8s.io/v1beta1";
 
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
     private static final int PAGE_SIZE = 2;
 
-    final List<HttpExchange> requests = new CopyOnWriteArrayList<>();
+    final List<String> requests = new CopyOnWriteArrayList<>();
     final Set<String> forbidden = ConcurrentHashMap.newKeySet();
-    final Map<String, String> env = new HashMap<>();
+    final Queue<Answer> nextAnswers = new ConcurrentLinkedQueue<>();
+    List<String> flags = List.of();
+    volatile Duration clockAhead = Duration.ZERO;
     volatile Consumer<String> beforeAnswer = path -> {};
     boolean colour;
 
     private final Map<String, List<ObjectNode>> lists = new ConcurrentHashMap<>();
-    private final HttpServer server;
 
     record Run(int exitCode, String out, String err) {
         JsonNode json() {
@@ -70,36 +70,11 @@ final class FakeCluster implements AutoCloseable {
         }
     }
 
-    FakeCluster(Path dir) throws IOException {
-        // Otherwise each answer waits 40 ms for an acknowledgement.
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.createContext("/", this::answer);
-        server.start();
-        env.put(
-                "KUBECONFIG",
-                Files.writeString(dir.resolve("config"), kubeconfig("{token: secret}"))
-                        .toString());
-    }
-
-    String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
-    }
-
-    String kubeconfig(String user) {
-        return """
-                current-context: prod
-                contexts: [{name: prod, context: {cluster: one, user: me, namespace: shop}}]
-                clusters: [{name: one, cluster: {server: "%s", extensions: [{name: cluster_info, extension: {provider: minikube}}]}}]
-                users: [{name: me, user: %s}]
-                """.formatted(url(), user);
-    }
-
     Run run(String... args) {
         var out = new StringWriter();
         var err = new StringWriter();
-        int exitCode =
-                Main.run(env, new Terminal(new PrintWriter(out), new PrintWriter(err, true), colour, false), args);
+        int exitCode = Main.run(
+                this::connect, new Terminal(new PrintWriter(out), new PrintWriter(err, true), colour, false), args);
         return new Run(exitCode, out.toString(), err.toString());
     }
 
@@ -169,31 +144,51 @@ final class FakeCluster implements AutoCloseable {
                 .toList();
     }
 
-    @Override
-    public void close() {
-        server.stop(0);
+    private Connection connect(List<String> given) {
+        flags = given;
+        return this;
     }
 
-    private void answer(HttpExchange exchange) throws IOException {
-        requests.add(exchange);
-        String path = exchange.getRequestURI().getPath();
+    @Override
+    public void close() {}
+
+    @Override
+    public Optional<JsonNode> kubeconfig(boolean chosenOnly) {
+        return Optional.of(yaml("contexts: [{name: prod, context: {namespace: shop}}], users: [{name: me}]"));
+    }
+
+    @Override
+    public Answer send(String target, String toPost, Duration timeout) {
+        requests.add(target);
+        if (!nextAnswers.isEmpty()) {
+            return nextAnswers.remove();
+        }
+        URI uri = URI.create(target);
+        String path = uri.getPath();
         beforeAnswer.accept(path);
         Matcher parts = Pattern.compile(
-                        "(/api/v1|/apis/[^/]+/[^/]+)(?:/namespaces/([^/]+)(?=/))?(?:/([^/]+))?(?:/([^/]+))?")
+                        "(/api/v1|/apis/[^/]+(?:/[^/]+)?)(?:/namespaces/([^/]+)(?=/))?(?:/([^/]+))?(?:/([^/]+))?")
                 .matcher(path);
         assertThat(parts.matches()).as(path).isTrue();
         String group = parts.group(1);
         ObjectNode body = JsonNodeFactory.instance.objectNode();
         int code = 200;
-        if (parts.group(3) == null) {
-            ArrayNode resources = body.putArray("resources");
+        if (group.matches("/apis/[^/]+")) {
+            ArrayNode versions = body.putArray("versions");
             lists.keySet().stream()
                     .filter(list -> list.startsWith(group))
+                    .map(list -> list.split("/", -1)[3])
+                    .distinct()
+                    .sorted()
+                    .forEach(version -> versions.addObject().put("version", version));
+            code = versions.isEmpty() ? 404 : 200;
+        } else if (parts.group(3) == null) {
+            ArrayNode resources = body.putArray("resources");
+            lists.keySet().stream()
+                    .filter(list -> list.startsWith(group + "/"))
                     .forEach(list -> resources.addObject().put("name", list.substring(group.length() + 1)));
             code = resources.isEmpty() ? 404 : 200;
-        } else if (forbidden.contains(group + "/" + parts.group(3))
-                || forbidden.contains("*")
-                || !exchange.getRequestMethod().equals("GET")) {
+        } else if (forbidden.contains(group + "/" + parts.group(3)) || forbidden.contains("*") || toPost != null) {
             code = 403;
             body.put("message", "forbidden: the user cannot create or read that");
         } else {
@@ -203,15 +198,11 @@ final class FakeCluster implements AutoCloseable {
                     .filter(item -> parts.group(4) == null || Json.name(item).equals(parts.group(4)))
                     .toList();
             code = parts.group(4) != null && items.isEmpty() ? 404 : 200;
-            body = parts.group(4) != null && code == 200
-                    ? items.get(0)
-                    : page(items, String.valueOf(exchange.getRequestURI().getQuery()));
+            body = parts.group(4) != null && code == 200 ? items.get(0) : page(items, String.valueOf(uri.getQuery()));
         }
-        byte[] bytes = body.toString().getBytes(UTF_8);
-        exchange.sendResponseHeaders(code, bytes.length);
-        try (exchange) {
-            exchange.getResponseBody().write(bytes);
-        }
+        String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                Instant.now().plus(clockAhead).atOffset(ZoneOffset.UTC));
+        return new Answer(code, Map.of("date", date), body.toString().getBytes(UTF_8));
     }
 
     /** Selectors are left to the tests on a real API server. */

@@ -43,13 +43,13 @@ public final class MetricsApi {
 
     private Optional<String> list(Query query, Consumer<ObjectNode> each) {
         try {
-            if (reads.api().servedBeside(query.kind()).isEmpty()) {
-                return Optional.of("the cluster has no metrics.k8s.io, which metrics-server provides");
-            }
+            return reads.api()
+                    .inServedVersion(query)
+                    .map(served -> reads.attempt(served, each))
+                    .orElse(Optional.of("the cluster has no metrics.k8s.io, which metrics-server provides"));
         } catch (ApiRefusal e) {
             return Optional.of("metrics.k8s.io does not answer (%s)".formatted(e.getMessage()));
         }
-        return reads.attempt(query, each);
     }
 
     /** With one figure missing the total is not known. */

@@ -48,7 +48,7 @@ public enum Kind {
 
     /** In every namespace if it is null. */
     public Query in(@Nullable String namespace) {
-        return new Query(this, namespace, null, null);
+        return new Query(this, version, namespace, null, null);
     }
 
     public String plural() {
@@ -60,8 +60,8 @@ public enum Kind {
         return group.isEmpty() ? plural : plural + "." + group;
     }
 
-    String groupPath() {
-        return group.isEmpty() ? "/api/" + version : "/apis/" + group + "/" + version;
+    String group() {
+        return group;
     }
 
     /** The bulky fields that a list skips. Of stats and leases, managedFields says when they were last written. */

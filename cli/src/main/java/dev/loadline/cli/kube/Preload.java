@@ -15,7 +15,6 @@ public final class Preload {
     /** In the order in which they are needed. */
     public static void start() {
         var unused = CompletableFuture.runAsync(() -> {
-            Kubeconfig.fromYaml("kind: Config");
             Json.bind(Json.parse("{}"), Node.class);
             FieldReader.read("status", null, NodeResourceStatsStatus.class);
         });

@@ -8,15 +8,20 @@ import org.jspecify.annotations.Nullable;
 /** Some objects of one kind. The selectors are in kubectl's syntax. */
 public record Query(
         Kind kind,
+        String version,
         @Nullable String namespace,
         @Nullable String labels,
         @Nullable String fields) {
     public Query withLabels(@Nullable String selector) {
-        return new Query(kind, namespace, selector, fields);
+        return new Query(kind, version, namespace, selector, fields);
     }
 
     public Query withFields(@Nullable String selector) {
-        return new Query(kind, namespace, labels, selector);
+        return new Query(kind, version, namespace, labels, selector);
+    }
+
+    Query withVersion(String served) {
+        return new Query(kind, served, namespace, labels, fields);
     }
 
     /** Such as "pods in the namespace shop". */
@@ -24,8 +29,12 @@ public record Query(
         return kind.fullName() + (namespace == null ? "" : " in the namespace " + namespace);
     }
 
+    String groupPath() {
+        return (kind.group().isEmpty() ? "/api/" : "/apis/" + kind.group() + "/") + encode(version);
+    }
+
     String path() {
-        return kind.groupPath() + (namespace == null ? "" : "/namespaces/" + encode(namespace)) + "/" + kind.plural();
+        return groupPath() + (namespace == null ? "" : "/namespaces/" + encode(namespace)) + "/" + kind.plural();
     }
 
     String path(String name) {

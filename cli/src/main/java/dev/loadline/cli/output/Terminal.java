@@ -34,8 +34,8 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean colour, boolean
                 capable && isOn("err"));
     }
 
-    /** Whether the stream "in", "out" or "err" is a terminal. The launcher tells us, since Java cannot. */
-    public static boolean isOn(String stream) {
+    /** Whether the stream "out" or "err" is a terminal. The launcher tells us, since Java cannot. */
+    private static boolean isOn(String stream) {
         return System.getProperty("loadline.terminal", "").contains(stream);
     }
 

@@ -149,7 +149,7 @@ public final class Survey {
         List<NodeFigures> measured = List.copyOf(nodes.values());
         CpuAndMemory size = Findings.sizeOf(measured);
         return new Findings(
-                reads.api().kubeconfig().context(),
+                reads.api().name(),
                 snapshot.now(),
                 source,
                 readings,

@@ -52,17 +52,22 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     public long residentBytes() {
-        return statusBytes("VmRSS:");
+        return statusBytes(pid(), "VmRSS:");
     }
 
     /** The most that was resident at any time since its start, by the kernel's own record. */
     public long peakResidentBytes() {
-        return statusBytes("VmHWM:");
+        return peakResidentBytes(pid());
     }
 
-    private long statusBytes(String field) {
+    /** The same of any process. */
+    public static long peakResidentBytes(long pid) {
+        return statusBytes(pid, "VmHWM:");
+    }
+
+    private static long statusBytes(long pid, String field) {
         return Objects.requireNonNull(
-                MemInfo.bytes(Disk.read(Path.of("/proc/" + pid() + "/status")), field), "the process has ended");
+                MemInfo.bytes(Disk.read(Path.of("/proc/" + pid + "/status")), field), "the process has ended");
     }
 
     /** Everything that it has printed so far. */

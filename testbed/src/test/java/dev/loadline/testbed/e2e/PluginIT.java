@@ -25,7 +25,6 @@ import dev.loadline.testbed.sim.ResourceUsage;
 import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +34,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -103,7 +101,6 @@ class PluginIT {
     @Test
     @Order(2)
     void whatCannotBeAnsweredGetsOneLine() {
-        assertOneError(loadline("top", "nodes", "--kubeconfig=/dev/null"), 1, "no cluster");
         assertOneError(loadline("top", "nodes", "--sort"), 2, "Unknown option: '--sort'");
         assertOneError(loadline("report"), 1, "the cluster has no nodes");
         assertOneError(loadline("report", "--as=nobody"), 1, "you may not list nodes");
@@ -142,26 +139,6 @@ class PluginIT {
                 bed.dir().resolve("report.html"),
                 loadline("report", "-o", "html", viewer).out());
         assertThat(bed.dir().resolve("report.html")).content().contains("<b>98% → 71%</b>");
-    }
-
-    @Test
-    @Order(4)
-    void aClientCertificateWithAnEcKeyFromACredentialPluginIsUsed() throws IOException {
-        Path dir = bed.dir();
-        var openssl = new Tool(Path.of("openssl"), Map.of());
-        Path key =
-                Disk.write(dir.resolve("ec.key"), openssl.run("ecparam", "-name", "prime256v1", "-genkey", "-noout"));
-        var status = Map.of(
-                "token", bed.controlPlane().admin().token(),
-                "clientKeyData", Disk.read(key),
-                "clientCertificateData",
-                        openssl.run("req", "-new", "-x509", "-key", key.toString(), "-subj", "/CN=someone"));
-        Path credential = Disk.write(dir.resolve("credential"), JSON.writeValueAsString(Map.of("status", status)));
-        String config = Disk.read(bed.controlPlane().kubeconfig())
-                .replaceFirst("\\{token: [^}]*}", "{exec: {command: cat, args: [" + credential + "]}}");
-
-        assertThat(lines(loadline("top", "nodes", "--kubeconfig=" + Disk.write(dir.resolve("exec"), config))))
-                .hasSize(4);
     }
 
     @Test
@@ -369,12 +346,11 @@ class PluginIT {
     }
 
     private Tool.Result loadline(String... args) {
-        return kubectl.attempt(
-                Stream.concat(Stream.of("loadline"), Stream.of(args)).toArray(String[]::new));
+        return Plugin.run(kubectl, args);
     }
 
     /** With one space between the columns. */
-    private static List<String> lines(Tool.Result result) {
+    static List<String> lines(Tool.Result result) {
         assertThat(result.out()).as(result.err()).isNotEmpty().doesNotContain("\033");
         return result.out()
                 .lines()
@@ -382,7 +358,7 @@ class PluginIT {
                 .toList();
     }
 
-    private static void assertOneError(Tool.Result result, int exitCode, String words) {
+    static void assertOneError(Tool.Result result, int exitCode, String words) {
         assertThat(result.err().lines())
                 .singleElement()
                 .asString()
@@ -447,10 +423,10 @@ class PluginIT {
                 kind: CustomResourceDefinition
                 metadata: {name: %1$s.metrics.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, simulation"}}
                 spec: {group: metrics.k8s.io, names: {plural: %1$s, %2$s, versions: [
-                  {name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}
+                  {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}
                 """.formatted(plural, rest)));
         var objects = new StringBuilder();
-        String object = "---\n{apiVersion: metrics.k8s.io/v1beta1, kind: %s, metadata: {%s}, %s}\n";
+        String object = "---\n{apiVersion: metrics.k8s.io/v1, kind: %s, metadata: {%s}, %s}\n";
         double podCores = pods.stream().mapToDouble(PluginIT::coresOf).sum();
         HOST_PERCENT.forEach((node, percent) -> objects.append(object.formatted(
                 "NodeMetrics",

@@ -14,10 +14,12 @@ import dev.loadline.testbed.process.Tool;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.Plugin;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +30,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -38,14 +41,25 @@ public final class PluginBench implements Callable<Integer> {
     private static final int TOP_RUNS = 9;
     private static final int REPORT_RUNS = 3;
     private static final double TOP_SECONDS = 1.5;
+    private static final double TOP_OVER_BASELINE = 0.8;
     private static final double REPORT_SECONDS = 20;
     private static final double REPORT_MIB = 400;
     private static final double OVERLOADED_SHARE = 0.05;
+
+    /** Finding a process's children means reading all of /proc, which would slow what is timed. */
+    private static final int POLLS_PER_LOOK_FOR_CHILDREN = 50;
 
     private final Report report = new Report("The kubectl plugin");
 
     @Option(names = "--small", description = "A quick trial at 100 nodes alone, where report has no target.")
     boolean small;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "DIR",
+            description = "Another build's cli/target, to run in turn with this one and compare with.")
+    @Nullable
+    Path baseline;
 
     @Option(
             names = {"-h", "--help"},
@@ -55,12 +69,20 @@ public final class PluginBench implements Callable<Integer> {
 
     private record Run(double seconds, double peakMib, String output) {}
 
+    /** The medians of this build, and the baseline's median time, which is NaN if there is none. */
+    private record Timing(Run plugin, double baselineSeconds) {}
+
     public static void main(String[] args) {
         System.exit(new CommandLine(new PluginBench()).execute(args));
     }
 
     @Override
     public Integer call() {
+        if (baseline != null && !Files.isExecutable(baseline.resolve("kubectl-loadline"))) {
+            System.err.println(
+                    "--baseline: there is no kubectl-loadline in " + baseline + "; give a build's cli/target");
+            return CommandLine.ExitCode.USAGE;
+        }
         try (var cluster = filled(100)) {
             timeTop(cluster.bed());
             timeReport(cluster);
@@ -68,10 +90,12 @@ public final class PluginBench implements Callable<Integer> {
         if (!small) {
             Run half;
             try (var cluster = filled(500)) {
-                half = timeReport(cluster);
+                half = timeReport(cluster).plugin();
             }
             try (var cluster = filled(1_000)) {
-                Run whole = timeReport(cluster);
+                Timing timing = timeReport(cluster);
+                Run whole = timing.plugin();
+                compare("report", timing, 1);
                 report.atMost("report, time", whole.seconds(), REPORT_SECONDS, "s");
                 report.atMost("report, peak resident memory", whole.peakMib(), REPORT_MIB, "MiB");
                 report.atMost("report, time over that at half the size", whole.seconds() / half.seconds(), 2, "");
@@ -85,35 +109,63 @@ public final class PluginBench implements Callable<Integer> {
     private void timeTop(Testbed bed) {
         report.note(
                 "top nodes, the first run after an install",
-                run(bed, "loadline", "top", "nodes").seconds(),
+                run(bed, Plugin.directory(), "loadline", "top", "nodes").seconds(),
                 "s");
-        var plugin = new ArrayList<Run>();
-        var plain = new ArrayList<Run>();
-        for (int i = 0; i < TOP_RUNS; i++) {
-            plugin.add(run(bed, "loadline", "top", "nodes"));
-            plain.add(run(bed, "get", "nrs"));
+        if (baseline != null) {
+            report.note(
+                    "top nodes, the baseline's first run",
+                    run(bed, baseline, "loadline", "top", "nodes").seconds(),
+                    "s");
         }
+        Timing top = time(bed, TOP_RUNS, "loadline", "top", "nodes");
         report.exactly(
                 "top nodes, rows with figures",
-                plugin.get(0)
+                top.plugin()
                         .output()
                         .lines()
                         .filter(line -> line.matches("node-.*[0-9]%.*"))
                         .count(),
                 100);
-        report.atMost("top nodes, median of " + TOP_RUNS, Median.of(plugin, Run::seconds), TOP_SECONDS, "s");
+        report.atMost("top nodes, median of " + TOP_RUNS, top.plugin().seconds(), TOP_SECONDS, "s");
+        compare("top nodes", top, TOP_OVER_BASELINE);
+        List<Run> plain = Stream.generate(() -> run(bed, Plugin.directory(), "get", "nrs"))
+                .limit(TOP_RUNS)
+                .toList();
         report.note("kubectl get nrs, median of " + TOP_RUNS, Median.of(plain, Run::seconds), "s");
     }
 
-    /** Gives the medians. */
-    private Run timeReport(ScaleCluster cluster) {
-        List<Run> runs = Stream.generate(() -> run(cluster.bed(), "loadline", "report"))
-                .limit(REPORT_RUNS)
-                .toList();
-        var medians = new Run(
-                Median.of(runs, Run::seconds),
-                Median.of(runs, Run::peakMib),
-                runs.get(0).output());
+    /** The builds take turns, so that a change in the machine's speed falls on both. */
+    private Timing time(Testbed bed, int count, String... args) {
+        var runs = new ArrayList<Run>();
+        var baselineRuns = new ArrayList<Run>();
+        for (int i = 0; i < count; i++) {
+            runs.add(run(bed, Plugin.directory(), args));
+            if (baseline != null) {
+                baselineRuns.add(run(bed, baseline, args));
+            }
+        }
+        return new Timing(
+                new Run(
+                        Median.of(runs, Run::seconds),
+                        Median.of(runs, Run::peakMib),
+                        runs.get(0).output()),
+                baselineRuns.isEmpty() ? Double.NaN : Median.of(baselineRuns, Run::seconds));
+    }
+
+    private void compare(String command, Timing timing, double limit) {
+        if (baseline != null) {
+            report.note(command + ", the baseline's median", timing.baselineSeconds(), "s");
+            report.atMost(
+                    command + ", time over the baseline's",
+                    timing.plugin().seconds() / timing.baselineSeconds(),
+                    limit,
+                    "");
+        }
+    }
+
+    private Timing timeReport(ScaleCluster cluster) {
+        Timing timing = time(cluster.bed(), REPORT_RUNS, "loadline", "report");
+        Run medians = timing.plugin();
         report.note(
                 "report, median of " + REPORT_RUNS,
                 String.format(Locale.ROOT, "%.1f s, %.0f MiB", medians.seconds(), medians.peakMib()));
@@ -125,7 +177,7 @@ public final class PluginBench implements Callable<Integer> {
                 worked ? "%s moves, %s nodes freed".formatted(work.group(1), work.group(2)) : "nothing",
                 "moves and packing",
                 worked);
-        return medians;
+        return timing;
     }
 
     /** The operator has assessed every node and then stopped, so that the plugin and the API server have the machine. */
@@ -209,30 +261,38 @@ public final class PluginBench implements Callable<Integer> {
         bed.stats().writeOnce(node.name(), status);
     }
 
-    /** kubectl and then the launcher replace themselves with what they start, so one process is all there is to watch. */
-    private static Run run(Testbed bed, String... args) {
-        Tool kubectl = Plugin.kubectl(bed);
+    /** The memory is the sum of the peaks of the plugin and of what it starts, such as the kubectl that it connects by. */
+    private static Run run(Testbed bed, Path build, String... args) {
+        Tool kubectl = Plugin.kubectl(bed, build);
         List<String> command = Stream.concat(Stream.of(kubectl.program().toString()), Stream.of(args))
                 .toList();
         Path log = Disk.newDirectory(bed.dir(), "kubectl").resolve("log");
         long start = System.nanoTime();
         try (var process = ChildProcess.start(command, kubectl.env(), log)) {
-            long peakBytes = 0;
-            while (process.isAlive()) {
-                peakBytes = Math.max(peakBytes, peakBytesIfAlive(process));
+            var peakBytes = new HashMap<>(Map.of(process.pid(), 0L));
+            for (int poll = 1; process.isAlive(); poll++) {
+                if (poll % POLLS_PER_LOOK_FOR_CHILDREN == 0) {
+                    ProcessHandle.of(process.pid()).stream()
+                            .flatMap(ProcessHandle::descendants)
+                            .forEach(child -> peakBytes.putIfAbsent(child.pid(), 0L));
+                }
+                peakBytes.replaceAll((pid, bytes) -> Math.max(bytes, peakBytesIfAlive(pid)));
                 Wait.pause(Duration.ofMillis(10));
             }
             double seconds = (System.nanoTime() - start) / 1e9;
             if (process.exitCode() != 0) {
                 throw new IllegalStateException(command + " failed: " + process.log());
             }
-            return new Run(seconds, peakBytes / (double) (1 << 20), process.log());
+            return new Run(
+                    seconds,
+                    peakBytes.values().stream().mapToDouble(bytes -> bytes).sum() / (1 << 20),
+                    process.log());
         }
     }
 
-    private static long peakBytesIfAlive(ChildProcess process) {
+    private static long peakBytesIfAlive(long pid) {
         try {
-            return process.peakResidentBytes();
+            return ChildProcess.peakResidentBytes(pid);
         } catch (RuntimeException ended) {
             return 0;
         }
