@@ -7,7 +7,7 @@ import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.constraint.PodConstraints;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeTaint;

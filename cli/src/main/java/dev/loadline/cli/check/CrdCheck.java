@@ -14,7 +14,7 @@ import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

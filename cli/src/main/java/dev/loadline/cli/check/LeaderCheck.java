@@ -8,7 +8,7 @@ import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

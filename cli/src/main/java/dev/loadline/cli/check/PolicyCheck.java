@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.policy.Monitor;

@@ -7,7 +7,7 @@ import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.Selector;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Namespace;

@@ -7,7 +7,7 @@ import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

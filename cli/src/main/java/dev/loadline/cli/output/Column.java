@@ -1,5 +1,6 @@
 package dev.loadline.cli.output;
 
+import dev.loadline.core.common.Words;
 import java.util.Comparator;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -33,7 +34,7 @@ public record Column<T>(
 
     public static <T> Column<T> bytes(String heading, String key, Function<T, @Nullable Object> value) {
         return of(
-                heading, key, row -> value.apply(row) instanceof Double bytes ? Math.round(bytes) : null, Words::bytes);
+                heading, key, row -> value.apply(row) instanceof Number bytes ? Math.round(bytes.doubleValue()) : null, Words::bytes);
     }
 
     public static <T> Column<T> percent(String heading, String key, Function<T, @Nullable Object> value) {

@@ -1,5 +1,6 @@
 package dev.loadline.cli.output;
 
+import dev.loadline.core.common.Words;
 import dev.loadline.api.Durations;
 import java.time.Duration;
 

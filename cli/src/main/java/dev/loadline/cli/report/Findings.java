@@ -5,8 +5,6 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Move;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -44,12 +42,16 @@ public record Findings(
         return hot.stream().flatMap(node -> node.steps().stream()).toList();
     }
 
-    NodeFigures busiest() {
-        return nodes.get(0);
+    List<HotNode> uncooled() {
+        return hot.stream().filter(node -> node.steps().isEmpty()).toList();
     }
 
-    NodeFigures busiestAfterMoves() {
-        return Collections.max(nodes, Comparator.comparingDouble(node -> NodeFigures.fullness(node.afterMoves())));
+    double busiestPercent() {
+        return NodeFigures.fullness(nodes.get(0).now());
+    }
+
+    double busiestAfterMovesPercent() {
+        return nodes.stream().mapToDouble(node -> NodeFigures.fullness(node.afterMoves())).max().orElseThrow();
     }
 
     List<Spread> spreads() {

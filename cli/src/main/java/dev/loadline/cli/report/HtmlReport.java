@@ -3,7 +3,7 @@ package dev.loadline.cli.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.cli.output.Table;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Resource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,9 +67,9 @@ final class HtmlReport {
     }
 
     private Html cards() {
-        String busiest = Words.percent(NodeFigures.fullness(findings.busiest().now()));
+        String busiest = Words.percent(findings.busiestPercent());
         String after =
-                Words.percent(NodeFigures.fullness(findings.busiestAfterMoves().afterMoves()));
+                Words.percent(findings.busiestAfterMovesPercent());
         int moves = findings.steps().size();
         String ofAll = " of " + findings.nodes().size();
         return Html.join(Stream.of(
@@ -156,8 +156,7 @@ final class HtmlReport {
                                 resource,
                                 NodeFigures::afterMoves,
                                 null)));
-        List<String> uncooled = findings.hot().stream()
-                .filter(node -> node.steps().isEmpty())
+        List<String> uncooled = findings.uncooled().stream()
                 .map(Sentences::uncooled)
                 .toList();
         return section(

@@ -1,6 +1,6 @@
 package dev.loadline.cli.report;
 
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Load;
 import dev.loadline.core.disruption.plan.Resource;
 import dev.loadline.core.model.policy.Thresholds;

@@ -1,6 +1,8 @@
 package dev.loadline.cli.report;
 
-import dev.loadline.cli.cluster.NodeUse;
+import org.jspecify.annotations.Nullable;
+import dev.loadline.core.nodeload.ResourceUsage;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Load;
 import dev.loadline.core.disruption.plan.Move;
@@ -14,7 +16,7 @@ import java.util.Objects;
  * @param request in percent of what pods may have of the node
  */
 record NodeFigures(NodeState state, CpuAndMemory size, CpuAndMemory used, CpuAndMemory usedAfter, Load request) {
-    static NodeFigures of(NodeUse node, Sample sample) {
+    static NodeFigures of(NodeRow node, Sample sample) {
         var used = new CpuAndMemory(sample.usedCores(), (double) sample.memoryUsedBytes());
         return new NodeFigures(
                 node.state(),
@@ -22,8 +24,12 @@ record NodeFigures(NodeState state, CpuAndMemory size, CpuAndMemory used, CpuAnd
                 used,
                 used,
                 new Load(
-                        Objects.requireNonNullElse(node.cpuRequestPercent(), 0.0),
-                        Objects.requireNonNullElse(node.memoryRequestPercent(), 0.0)));
+                        requestedPercent(node.cpu()),
+                        requestedPercent(node.memory())));
+    }
+
+    private static double requestedPercent(@Nullable ResourceUsage usage) {
+        return usage == null ? 0 : Objects.requireNonNullElse(usage.exactRequestedPercent(), 0.0);
     }
 
     NodeFigures after(Move move) {

@@ -43,7 +43,7 @@ public final class ReportPrinter {
                 Tables.workloads(findings.under()));
         section(terminal, sentences.moves(), Tables.moves(findings));
         List<Findings.HotNode> uncooled =
-                findings.hot().stream().filter(node -> node.steps().isEmpty()).toList();
+                findings.uncooled();
         uncooled.stream().limit(MAX_ROWS).forEach(node -> terminal.line(INDENT + Sentences.uncooled(node)));
         if (uncooled.size() > MAX_ROWS) {
             terminal.line(INDENT + Table.more(uncooled.size() - MAX_ROWS));
@@ -77,11 +77,10 @@ public final class ReportPrinter {
                 .put("unmeasuredNodes", findings.unmeasuredNodes())
                 .put(
                         "busiestPercent",
-                        Table.rounded(NodeFigures.fullness(findings.busiest().now())))
+                        Table.rounded(findings.busiestPercent()))
                 .put(
                         "busiestAfterMovesPercent",
-                        Table.rounded(NodeFigures.fullness(
-                                findings.busiestAfterMoves().afterMoves())))
+                        Table.rounded(findings.busiestAfterMovesPercent()))
                 .put("nodesFreedByPack", findings.freed().size());
         findings.unjudged().forEach(report.putObject("unjudgedPods")::put);
         report.set("spread", Tables.spreads(findings).json());
@@ -89,8 +88,7 @@ public final class ReportPrinter {
         report.set("underRequests", workloads(findings.under()));
         report.set("moves", moves(findings.steps()));
         ArrayNode uncooled = report.putArray("uncooledNodes");
-        findings.hot().stream()
-                .filter(hot -> hot.steps().isEmpty())
+        findings.uncooled()
                 .forEach(hot ->
                         uncooled.addObject().put("name", hot.node().name()).put("why", hot.whyNone()));
         report.set("nodes", Tables.nodes(findings).json());

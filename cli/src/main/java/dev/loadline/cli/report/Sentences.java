@@ -1,7 +1,7 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.api.Durations;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Load;
 import java.util.ArrayList;
@@ -38,8 +38,7 @@ record Sentences(Findings findings) {
             return "No node is overloaded, so no pod would be moved.";
         }
         String opening = Words.count(hot, "node") + (hot == 1 ? " is" : " are") + " overloaded";
-        long cooled =
-                findings.hot().stream().filter(node -> !node.steps().isEmpty()).count();
+        int cooled = hot - findings.uncooled().size();
         if (cooled == 0) {
             return opening + ", and no move would help.";
         }
@@ -48,9 +47,8 @@ record Sentences(Findings findings) {
                         opening,
                         Words.count(findings.steps().size(), "pod"),
                         cooled < hot ? cooled + " of them" : hot == 1 ? "it" : "them all",
-                        Words.percent(NodeFigures.fullness(findings.busiest().now())),
-                        Words.percent(NodeFigures.fullness(
-                                findings.busiestAfterMoves().afterMoves())));
+                        Words.percent(findings.busiestPercent()),
+                        Words.percent(findings.busiestAfterMovesPercent()));
     }
 
     String packing() {

@@ -4,7 +4,7 @@ import dev.loadline.api.Keys;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
 import dev.loadline.cli.cluster.LocalOperator;
-import dev.loadline.cli.cluster.NodeUse;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.cluster.WorkloadUse;
@@ -127,7 +127,7 @@ public final class Survey {
         Snapshot snapshot = operator.snapshot();
         var nodes = new LinkedHashMap<String, NodeFigures>();
         snapshot.nodes().stream()
-                .map(state -> NodeUse.of(state).withPods(snapshot.podCache().onNode(state.name())))
+                .map(state -> NodeRow.of(state).withPods(snapshot.podCache().onNode(state.name())))
                 .flatMap(node -> Stream.ofNullable(node.sample()).map(sample -> NodeFigures.of(node, sample)))
                 .sorted(Comparator.comparingDouble(node -> -NodeFigures.fullness(node.now())))
                 .forEach(node -> nodes.put(node.name(), node));

@@ -2,7 +2,7 @@ package dev.loadline.cli.report;
 
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Table;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Move;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,11 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.WorkloadUse;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Resource;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ record WorkloadGap(WorkloadUse workload, Resource resource, double use, double r
     String totalInWords() {
         double amount = Math.abs(total());
         return (total() > 0 ? "+" : "-")
-                + (resource == Resource.CPU ? String.format(Locale.ROOT, "%.1f cores", amount) : Words.bytes(amount));
+                + (resource == Resource.CPU ? Words.longCores(amount) : Words.bytes(amount));
     }
 
     private double in(CpuAndMemory amounts) {

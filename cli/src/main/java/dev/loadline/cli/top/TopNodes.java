@@ -1,8 +1,12 @@
 package dev.loadline.cli.top;
 
+import java.util.stream.Collectors;
+import dev.loadline.core.common.EnumSpelling;
+import java.util.function.Function;
+import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
-import dev.loadline.cli.cluster.NodeUse;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
@@ -10,48 +14,33 @@ import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Terminal;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.stats.Level;
-import dev.loadline.core.model.stats.Sample;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code top nodes}. */
 public final class TopNodes {
-    public static final List<Column<NodeUse>> COLUMNS = List.of(
-            Column.text("NAME", "name", NodeUse::name),
-            Column.<NodeUse>text("LOAD", "load", node -> node.level().label()).coloured(node -> colour(node.level())),
-            Column.percent("CPU%", "cpuPercent", NodeUse::cpuPercent),
-            Column.cores(
-                    "CPU-USED",
-                    "cpuUsedCores",
-                    node -> node.sample() == null ? null : node.sample().usedCores()),
-            Column.cores(
-                    "CPU-REQUEST",
-                    "cpuRequestCores",
-                    node -> node.requested() == null ? null : node.requested().cores()),
-            Column.count("GAP", "cpuGapPoints", TopNodes::gapPoints),
-            Column.percent("MEMORY%", "memoryPercent", NodeUse::memoryPercent),
-            Column.bytes(
-                    "MEM-USED",
-                    "memoryUsedBytes",
-                    node -> node.sample() == null
-                            ? null
-                            : (Object) (double) node.sample().memoryUsedBytes()),
-            Column.bytes(
-                    "MEM-REQUEST",
-                    "memoryRequestBytes",
-                    node -> node.requested() == null ? null : node.requested().bytes()),
-            Column.count("PODS", "pods", NodeUse::pods),
-            Column.text("STATUS", "status", node -> String.join(",", node.flags())));
+    public static final List<Column<NodeRow>> COLUMNS = List.of(
+            Column.text("NAME", "name", NodeRow::name),
+            Column.<NodeRow>text("LOAD", "load", node -> node.load().label()).coloured(node -> colour(node.load())),
+            Column.percent("CPU%", "cpuPercent", figure(NodeRow::cpu, ResourceUsage::usedPercent)),
+            Column.cores("CPU-USED", "cpuUsedCores", figure(NodeRow::cpu, ResourceUsage::used)),
+            Column.cores("CPU-REQUEST", "cpuRequestCores", figure(NodeRow::requested, CpuAndMemory::cores)),
+            Column.count("GAP", "cpuGapPoints", figure(NodeRow::cpu, ResourceUsage::gapPoints)),
+            Column.percent("MEMORY%", "memoryPercent", figure(NodeRow::memory, ResourceUsage::usedPercent)),
+            Column.bytes("MEM-USED", "memoryUsedBytes", figure(NodeRow::memory, ResourceUsage::used)),
+            Column.bytes("MEM-REQUEST", "memoryRequestBytes", figure(NodeRow::requested, CpuAndMemory::bytes)),
+            Column.count("PODS", "pods", NodeRow::podCount),
+            Column.text("STATUS", "status", node -> node.flags().stream().map(EnumSpelling::of).collect(Collectors.joining(","))));
 
     /** Past this many nodes, one list of all pods is quicker than a list for each. */
     private static final int MAX_LISTS = 10;
 
     private TopNodes() {}
 
-    public static List<NodeUse> read(Reads reads, @Nullable String labels, @Nullable String name) {
+    public static List<NodeRow> read(Reads reads, @Nullable String labels, @Nullable String name) {
         var snapshot = new Snapshot(reads, Install.DEFAULTS.options());
         snapshot.readPolicies();
         Query wanted = Kind.NODES.all().withLabels(labels).withFields(name == null ? null : "metadata.name=" + name);
@@ -66,10 +55,10 @@ public final class TopNodes {
         if (loads.readInto(snapshot, /* withPods= */ false) == Loads.Source.NONE) {
             reads.note(loads.whyNone() + ", so the use of nodes is not known");
         }
-        List<NodeUse> nodes = snapshot.nodes().stream().map(NodeUse::of).toList();
+        List<NodeRow> nodes = snapshot.nodes().stream().map(NodeRow::of).toList();
         List<String> uncounted = nodes.stream()
                 .filter(node -> node.requested() == null)
-                .map(NodeUse::name)
+                .map(NodeRow::name)
                 .toList();
         if (!readPodsOn(uncounted, snapshot)) {
             return nodes;
@@ -114,12 +103,11 @@ public final class TopNodes {
                                 "the requests are not known on " + Words.count(nodes.size(), "node")));
     }
 
-    /** By how many points of the machine its CPU use is over its requests. */
-    private static @Nullable Double gapPoints(NodeUse node) {
-        Sample sample = node.sample();
-        CpuAndMemory requested = node.requested();
-        return sample == null || requested == null
-                ? null
-                : 100 * (sample.usedCores() - requested.cores()) / sample.cores();
+    /** Absent if that part of the row is. */
+    private static <P> Function<NodeRow, @Nullable Object> figure(Function<NodeRow, @Nullable P> part, Function<P, @Nullable Object> value) {
+        return node -> {
+            P known = part.apply(node);
+            return known == null ? null : value.apply(known);
+        };
     }
 }

@@ -2,7 +2,7 @@ package dev.loadline.cli.top;
 
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.MetricsApi;
-import dev.loadline.cli.cluster.NodeUse;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
@@ -10,7 +10,7 @@ import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Column;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
@@ -104,11 +104,11 @@ public final class TopPods {
     }
 
     private static Row fromStats(PodView pod, Snapshot snapshot) {
-        Optional<NodeUse> node = Optional.ofNullable(pod.nodeName())
+        Optional<NodeRow> node = Optional.ofNullable(pod.nodeName())
                 .flatMap(snapshot.nodeCache()::node)
-                .map(NodeUse::of);
-        Level level = node.map(NodeUse::level).orElse(Level.UNKNOWN);
-        return node.map(NodeUse::sample).stream()
+                .map(NodeRow::of);
+        Level level = node.map(NodeRow::load).orElse(Level.UNKNOWN);
+        return node.map(NodeRow::sample).stream()
                 .flatMap(sample -> sample.pods().stream())
                 .filter(listed ->
                         listed.name().equals(pod.name()) && listed.namespace().equals(pod.namespace()))

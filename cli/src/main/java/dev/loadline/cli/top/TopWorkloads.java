@@ -9,7 +9,7 @@ import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Column;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
 import java.util.HashMap;

@@ -5,11 +5,11 @@ import dev.loadline.api.Keys;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
 import dev.loadline.cli.cluster.LocalOperator;
-import dev.loadline.cli.cluster.NodeUse;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.Resource;
@@ -71,7 +71,7 @@ public final class Explainer {
         Optional<NodeState> node = Optional.ofNullable(pod.nodeName()).flatMap(snapshot.nodeCache()::node);
         return new Explanation(
                 pod,
-                node.map(NodeUse::of).orElse(null),
+                node.map(NodeRow::of).orElse(null),
                 atCreation(operator),
                 now(ranking, operator),
                 ranking,

@@ -2,7 +2,7 @@ package dev.loadline.cli.why;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.loadline.cli.cluster.NodeUse;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Explanation(
         PodView pod,
-        @Nullable NodeUse node,
+        @Nullable NodeRow node,
         List<String> atCreation,
         String now,
         @Nullable Ranking ranking,
@@ -85,7 +85,7 @@ public record Explanation(
         String load = node == null || sample == null
                 ? ""
                 : ", whose load is %s: %d%% CPU and %d%% memory"
-                        .formatted(node.level().label(), sample.cpuPercent(), sample.memoryPercent());
+                        .formatted(node.load().label(), sample.cpuPercent(), sample.memoryPercent());
         return "%s %s on %s%s.".formatted(pod.fullName(), pod.phase().finished() ? "ran" : "is", pod.nodeName(), load);
     }
 

@@ -6,7 +6,7 @@ import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.cli.output.Words;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.common.Texts;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;

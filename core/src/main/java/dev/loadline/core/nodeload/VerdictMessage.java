@@ -1,5 +1,6 @@
 package dev.loadline.core.nodeload;
 
+import dev.loadline.core.common.Words;
 import dev.loadline.api.Durations;
 import dev.loadline.api.Keys;
 import dev.loadline.core.model.node.NodeMode;
@@ -13,7 +14,6 @@ import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.core.nodeload.level.SignalReading;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why findings changed, with the figures that a person can check. */
 public final class VerdictMessage {
-    private static final double MIB = 1024 * 1024;
+    
 
     /** With less of what is in use, the heaviest that the agent has listed is a bystander. */
     private static final double NAMED_FROM_SHARE = 0.02;
@@ -156,11 +156,7 @@ public final class VerdictMessage {
                 .max(Map.Entry.comparingByValue())
                 .filter(user -> user.getValue()
                         >= NAMED_FROM_SHARE * (byMemory ? sample.memoryUsedBytes() : sample.usedCores()))
-                .map(user -> String.format(
-                        Locale.ROOT,
-                        "the heaviest is %s with " + (byMemory ? "%.0fMi" : "%.2f cores"),
-                        user.getKey(),
-                        user.getValue() / (byMemory ? MIB : 1)));
+                .map(user -> "the heaviest is %s with %s".formatted(user.getKey(), byMemory ? Words.bytes(user.getValue()) : Words.longCores(user.getValue())));
     }
 
     private static List<String> rank(@Nullable LoadState before, LoadState after, Sample sample) {
@@ -193,7 +189,7 @@ public final class VerdictMessage {
         };
     }
 
-    private static Level level(LoadState loadState, String signal) {
+    static Level level(LoadState loadState, String signal) {
         return switch (signal) {
             case SignalReading.CPU -> loadState.cpu();
             case SignalReading.MEMORY -> loadState.memory();

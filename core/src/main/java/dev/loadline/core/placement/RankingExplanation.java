@@ -1,5 +1,6 @@
 package dev.loadline.core.placement;
 
+import dev.loadline.core.common.Words;
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.stats.Sample;
@@ -25,12 +26,12 @@ final class RankingExplanation {
         int newPods = forecast.newPods();
         return "best of %s: %s; %s CPU and %s memory%s with %sthis pod, expected to use %s"
                 .formatted(
-                        count(candidates, "node"),
+                        Words.count(candidates, "node"),
                         now(best),
-                        percent(best.cpu()),
-                        percent(best.memory()),
+                        Words.percent(100 * best.cpu()),
+                        Words.percent(100 * best.memory()),
                         figure.isEmpty() ? "" : " (" + figure + ")",
-                        newPods == 0 ? "" : count(newPods, "new pod") + " and ",
+                        newPods == 0 ? "" : Words.count(newPods, "new pod") + " and ",
                         expected(expected, forecast.size()));
     }
 
@@ -39,7 +40,7 @@ final class RankingExplanation {
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
                 .limit(MAX_CAUSES)
                 .map(cause -> cause.getValue() + " " + cause.getKey())
-                .collect(Collectors.joining(", ", "of " + count(nodes, "node") + " none suits it (", ")"));
+                .collect(Collectors.joining(", ", "of " + Words.count(nodes, "node") + " none suits it (", ")"));
     }
 
     /** To follow {@link #of}; empty if no node was left out for rejecting pods. */
@@ -47,7 +48,7 @@ final class RankingExplanation {
         if (rejecting.isEmpty()) {
             return "";
         }
-        String more = rejecting.size() == 1 ? "" : " and " + count(rejecting.size() - 1L, "more node");
+        String more = rejecting.size() == 1 ? "" : " and " + Words.count(rejecting.size() - 1L, "more node");
         return "; left out " + rejecting.get(0) + more + ", " + REJECTING;
     }
 
@@ -62,11 +63,11 @@ final class RankingExplanation {
         boolean allocatableIsTighter = used.bytes() - (double) sample.memoryUsedBytes() > size.bytes() / 100;
         return "%s of %s and %s of memory in use%s"
                 .formatted(
-                        percent(sample.cpuPercent() / 100.0),
-                        count(Math.round(size.cores()), "core"),
-                        percent(sample.memoryPercent() / 100.0),
+                        Words.percent(sample.cpuPercent()),
+                        Words.count(Math.round(size.cores()), "core"),
+                        Words.percent(sample.memoryPercent()),
                         allocatableIsTighter
-                                ? " (" + percent(used.bytes() / size.bytes()) + " with what is reserved)"
+                                ? " (" + Words.percent(100 * used.bytes() / size.bytes()) + " with what is reserved)"
                                 : "");
     }
 
@@ -83,11 +84,5 @@ final class RankingExplanation {
                         expected.memorySource().words());
     }
 
-    private static String percent(double share) {
-        return Math.round(100 * share) + "%";
-    }
-
-    private static String count(long number, String thing) {
-        return number + " " + thing + (number == 1 ? "" : "s");
-    }
+    
 }

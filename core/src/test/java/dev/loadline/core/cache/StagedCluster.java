@@ -26,14 +26,18 @@ public final class StagedCluster extends Clock {
     }
 
     public void node(String name, String moreMetadata, String spec) {
+        node(name, moreMetadata, spec, "cpu: 8, memory: 32Gi");
+    }
+
+    public void node(String name, String moreMetadata, String spec, String allocatable) {
         cluster.putNode(YAML.unmarshal("""
                 metadata: {name: %s, %s}
                 spec: {%s}
                 status:
                   conditions: [{type: Ready, status: "True"}]
                   capacity: {cpu: 8, memory: 32Gi}
-                  allocatable: {cpu: 8, memory: 32Gi, pods: 110}
-                """.formatted(name, moreMetadata, spec), Node.class));
+                  allocatable: {%s, pods: 110}
+                """.formatted(name, moreMetadata, spec, allocatable), Node.class));
     }
 
     /** A sample of now, from a machine of 8 cores and 32 GiB. */

@@ -35,7 +35,7 @@ class TaintsTest {
                 .containsExactly(new NodeTaint(Keys.OVERLOADED_TAINT, "cpu", "PreferNoSchedule"));
         assertThat(cluster.message("a"))
                 .isEqualTo(
-                        "overloaded by cpu at 90% (limit 90%); the heaviest is process ffmpeg (pid 7) with 4.50 cores; tainted PreferNoSchedule");
+                        "overloaded by cpu at 90% (limit 90%); the heaviest is process ffmpeg (pid 7) with 4.5 cores; tainted PreferNoSchedule");
     }
 
     @Test

@@ -58,7 +58,7 @@ class DashboardServerTest {
         staged.cluster.listen(history);
         placement.follow();
         staged.monitor("m");
-        staged.node("hot", "labels: {pool: ci}", "taints: [{key: loadline.dev/overloaded, effect: PreferNoSchedule}]");
+        staged.node("hot", "labels: {pool: ci}", "taints: [{key: loadline.dev/overloaded, effect: PreferNoSchedule}]", "cpu: 5, memory: 16Gi");
         staged.report(
                 "hot",
                 95,
@@ -120,10 +120,10 @@ class DashboardServerTest {
         assertThat(json("/api/v1/nodes").at("/nodes/0")).isEqualTo(yaml("""
                 {name: hot, load: high, flags: [tainted, overloaded], fresh: true, loadPercent: 95, gapPoints: 70,
                  podCount: 3, policy: default,
-                 cpu: {level: high, total: 8, used: 7.6, usedPercent: 95, requested: 2.0, requestedPercent: 25,
+                 cpu: {level: high, total: 8, allocatable: 5.0, used: 7.6, usedPercent: 95, requested: 2.0, requestedPercent: 40,
                        usedByPods: 1.5, usedByHost: 6.1},
                  memory: {level: low, total: 34359738368, used: 8589934592, usedPercent: 25, requested: 8589934592,
-                          requestedPercent: 25, usedByPods: 6442450944, usedByHost: 2147483648}}
+                          allocatable: 17179869184, requestedPercent: 50, usedByPods: 6442450944, usedByHost: 2147483648}}
                 """));
     }
 
@@ -140,7 +140,7 @@ class DashboardServerTest {
     @Test
     void staleNodesCountTowardNoTotal() throws IOException {
         assertThat(json("/api/v1/nodes").at("/summary/cpu"))
-                .isEqualTo(yaml("{total: 16.0, used: 8.4, usedPercent: 53, requested: 8.0, requestedPercent: 50}"));
+                .isEqualTo(yaml("{total: 16.0, used: 8.4, usedPercent: 53, requested: 8.0, requestedPercent: 62}"));
     }
 
     @Test
@@ -149,6 +149,7 @@ class DashboardServerTest {
 
         assertThat(history.get("times")).isEqualTo(yaml("['2026-01-05T10:00:00Z']"));
         assertThat(history.at("/percents/cpu-used")).isEqualTo(yaml("[95]"));
+        assertThat(history.at("/percents/cpu-requested")).isEqualTo(yaml("[40]"));
         assertThat(history.at("/percents/io-pressure")).isEqualTo(yaml("[null]"));
         assertThat(history.get("changes"))
                 .isEqualTo(yaml("[{at: '2026-01-05T10:00:00Z', load: high, overloaded: true, tainted: true}]"));

@@ -1,5 +1,6 @@
 package dev.loadline.core.placement.score;
 
+import dev.loadline.core.common.Words;
 import static dev.loadline.core.placement.cache.NodeForecast.share;
 
 import dev.loadline.api.Quantities;
@@ -57,7 +58,7 @@ public record CandidateNode(
         double room = share(roomCores, forecast.size().cores());
         return room < 0.005
                 ? ""
-                : Math.round(100 * (cpu() + room)) + "% CPU with " + Quantities.cores(roomCores)
+                : Words.percent(100 * (cpu() + room)) + " CPU with " + Quantities.cores(roomCores)
                         + " of room for swings";
     }
 

@@ -1,5 +1,6 @@
 package dev.loadline.core.placement.score;
 
+import dev.loadline.core.common.Words;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -33,7 +34,7 @@ public record ScoreOrder(
 
     static ScoreOrder lowestPercent(String what, ToDoubleFunction<CandidateNode> share) {
         return lowest(share)
-                .describedBy(candidate -> what + " at " + Math.round(100 * share.applyAsDouble(candidate)) + "%");
+                .describedBy(candidate -> what + " at " + Words.percent(100 * share.applyAsDouble(candidate)));
     }
 
     ScoreOrder describedBy(Function<CandidateNode, String> words) {

@@ -1,5 +1,8 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.NodeFlag;
+import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.model.stats.Level;
 import java.util.LinkedHashMap;
@@ -44,12 +47,14 @@ public record ClusterSummary(
 
     private static @Nullable Total total(List<NodeRow> rows, Function<NodeRow, @Nullable ResourceUsage> resource) {
         double total = 0;
+        double allocatable = 0;
         double used = 0;
         double requested = 0;
         for (NodeRow row : rows) {
             ResourceUsage usage = resource.apply(row);
             if (usage != null && row.fresh()) {
                 total += usage.total().doubleValue();
+                allocatable += usage.allocatable().doubleValue();
                 used += usage.used().doubleValue();
                 requested += Objects.<Number>requireNonNullElse(usage.requested(), Double.NaN)
                         .doubleValue();
@@ -64,6 +69,6 @@ public record ClusterSummary(
                 ResourceUsage.millicores(used),
                 (int) Math.round(100 * used / total),
                 known ? ResourceUsage.millicores(requested) : null,
-                known ? (int) Math.round(100 * requested / total) : null);
+                known ? ResourceUsage.percent(requested, allocatable) : null);
     }
 }

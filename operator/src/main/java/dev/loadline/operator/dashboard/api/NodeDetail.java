@@ -1,5 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.LevelReasons;
+import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.node.NodeState;
@@ -91,7 +93,7 @@ public record NodeDetail(
         Sample sample = state.sample();
         Verdict verdict = state.verdict();
         Policy policy = state.policy();
-        NodeRow row = NodeRow.of(state);
+        NodeRow row = NodeRow.lastKnown(state);
         List<PodRow> pods = sample == null
                 ? List.of()
                 : sample.pods().stream()

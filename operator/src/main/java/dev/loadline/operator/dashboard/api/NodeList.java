@@ -1,5 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.NodeFlag;
+import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.Selector;
@@ -38,7 +40,7 @@ public record NodeList(
         List<NodeRow> rows = cluster.stream()
                 .filter(state -> state.name().contains(name)
                         && labels.matches(state.node().labels()))
-                .map(NodeRow::of)
+                .map(NodeRow::lastKnown)
                 .toList();
         return new NodeList(
                 cluster.size(),

@@ -1,5 +1,8 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.NodeFlag;
+import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.nodeload.ResourceUsage;
 import org.jspecify.annotations.Nullable;
 
 /** What the table of nodes can be sorted by. */

@@ -1,5 +1,6 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.stats.Sample;
 import java.util.ArrayList;

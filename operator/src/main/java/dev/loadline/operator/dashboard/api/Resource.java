@@ -1,5 +1,6 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.core.common.CpuAndMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,6 @@ enum Resource {
 
     /** To whole millicores or bytes. */
     Number round(double amount) {
-        return this == CPU ? (Number) (Math.round(amount * 1000) / 1000.0) : (Number) Math.round(amount);
+        return this == CPU ? (Number) ResourceUsage.millicores(amount) : (Number) Math.round(amount);
     }
 }

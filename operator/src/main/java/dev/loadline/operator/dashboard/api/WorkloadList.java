@@ -1,5 +1,6 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;

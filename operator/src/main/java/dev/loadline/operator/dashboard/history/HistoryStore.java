@@ -68,7 +68,7 @@ public final class HistoryStore implements NodeCache.Listener {
         if (sample != null
                 && after.fresh()
                 && (known == null || !known.sampledAt().equals(sample.sampledAt()))) {
-            history.add(now, sample, running);
+            history.add(now, sample, after.node().allocatable(), running);
         }
         Verdict verdict = after.verdict();
         if (verdict != null) {

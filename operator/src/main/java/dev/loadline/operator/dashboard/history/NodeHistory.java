@@ -1,5 +1,6 @@
 package dev.loadline.operator.dashboard.history;
 
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.policy.Monitor;
 import dev.loadline.core.model.stats.LoadState;
 import dev.loadline.core.model.stats.Sample;
@@ -46,10 +47,10 @@ final class NodeHistory {
         monitorPermits.release(before - monitors.size());
     }
 
-    synchronized void add(Instant now, Sample sample, List<Monitor> running) {
+    synchronized void add(Instant now, Sample sample, CpuAndMemory allocatable, List<Monitor> running) {
         int[] current = slots.advance(now, this::clear);
         for (int column = 0; column < FIGURES.size(); column++) {
-            Integer percent = FIGURES.get(column).percent(sample);
+            Integer percent = FIGURES.get(column).percent(sample, allocatable);
             if (percent != null && percent >= 0) {
                 for (int slot : current) {
                     int cell = cell(slot, column);

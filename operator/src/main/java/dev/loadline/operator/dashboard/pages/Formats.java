@@ -1,26 +1,23 @@
 package dev.loadline.operator.dashboard.pages;
 
+import dev.loadline.core.common.Words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.core.common.EnumSpelling;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.net.URLEncoder;
-import java.text.NumberFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Values as the templates print them, where this is {@code f}. What is not known is a dash, never a zero. */
 public record Formats(Instant now) {
     private static final String ABSENT = "–";
-    private static final List<String> BYTE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB");
+    
 
     public String percent(@Nullable Number percent) {
-        return percent == null ? ABSENT : percent + "%";
+        return percent == null ? ABSENT : Words.percent(percent.doubleValue());
     }
 
     public String points(@Nullable Integer points) {
@@ -29,38 +26,21 @@ public record Formats(Instant now) {
                 : (points > 0 ? "+" : "") + points.toString().replace('-', '−');
     }
 
-    /** Three significant digits, or all the whole ones. */
     public String number(@Nullable Number number) {
-        if (number == null) {
-            return ABSENT;
-        }
-        double value = number.doubleValue();
-        return Math.abs(value) >= 100
-                ? NumberFormat.getIntegerInstance(Locale.US).format(value)
-                : BigDecimal.valueOf(value)
-                        .round(new MathContext(3))
-                        .stripTrailingZeros()
-                        .toPlainString();
+        return number == null ? ABSENT : Words.number(number.doubleValue());
+    }
+
+    public String count(int number, String thing) {
+        return Words.count(number, thing);
     }
 
     public String bytes(@Nullable Number bytes) {
-        if (bytes == null) {
-            return ABSENT;
-        }
-        double value = bytes.doubleValue();
-        int unit = 0;
-        for (; value >= 1024 && unit < BYTE_UNITS.size() - 1; unit++) {
-            value /= 1024;
-        }
-        return number(value) + " " + BYTE_UNITS.get(unit);
+        return bytes == null ? ABSENT : Words.longBytes(bytes.doubleValue());
     }
 
     /** In cores if the resource is {@code CPU}, else in bytes. */
     public String amount(String resource, @Nullable Number amount) {
-        if (amount == null || !resource.equals("CPU")) {
-            return bytes(amount);
-        }
-        return number(amount) + (amount.doubleValue() == 1 ? " core" : " cores");
+        return amount != null && resource.equals("CPU") ? Words.longCores(amount.doubleValue()) : bytes(amount);
     }
 
     /** The same with its sign. */
@@ -92,14 +72,7 @@ public record Formats(Instant now) {
     }
 
     public String ago(Instant then) {
-        long seconds = Math.max(0, Duration.between(then, now).toSeconds());
-        if (seconds < 60) {
-            return seconds + " s ago";
-        }
-        if (seconds < 2 * 3600) {
-            return seconds / 60 + " min ago";
-        }
-        return seconds < 48 * 3600 ? seconds / 3600 + " h ago" : seconds / (24 * 3600) + " days ago";
+        return Words.age(Duration.between(then, now)) + " ago";
     }
 
     public String time(Instant time) {

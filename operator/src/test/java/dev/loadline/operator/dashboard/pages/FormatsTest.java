@@ -31,7 +31,7 @@ class FormatsTest {
 
     @Test
     void anotherReplicasClockNeverPutsATimeInTheFuture() {
-        assertThat(Stream.of(-5, 59, 60, 7200, 200_000).map(seconds -> formats.ago(NOW.minusSeconds(seconds))))
-                .containsExactly("0 s ago", "59 s ago", "1 min ago", "2 h ago", "2 days ago");
+        assertThat(Stream.of(-5, 59, 120, 7200, 200_000).map(seconds -> formats.ago(NOW.minusSeconds(seconds))))
+                .containsExactly("0s ago", "59s ago", "2m ago", "2h ago", "2d ago");
     }
 }

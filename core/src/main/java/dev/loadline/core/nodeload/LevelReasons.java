@@ -1,4 +1,4 @@
-package dev.loadline.operator.dashboard.api;
+package dev.loadline.core.nodeload;
 
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.Level;
@@ -10,11 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Why a node's level is what it is now. Its stored verdict says only what changed last, which may be something else. */
-final class LevelReasons {
+public final class LevelReasons {
     private LevelReasons() {}
 
     /** A sentence for each signal that is at the node's level, or overloads it. None without a fresh sample. */
-    static List<String> of(NodeState state) {
+    public static List<String> of(NodeState state) {
         Sample sample = state.sample();
         Verdict verdict = state.verdict();
         if (sample == null || verdict == null || !state.fresh()) {
@@ -23,7 +23,7 @@ final class LevelReasons {
         LoadState levels = verdict.loadState();
         List<String> reasons = new ArrayList<>();
         for (SignalReading reading : SignalReading.all(sample, state.assignment())) {
-            Level level = level(levels, reading.name());
+            Level level = VerdictMessage.level(levels, reading.name());
             if (levels.overloadedBy().contains(reading.name())) {
                 reasons.add(overloaded(reading));
             } else if (level == levels.load() && level != Level.UNKNOWN) {
@@ -83,11 +83,5 @@ final class LevelReasons {
         };
     }
 
-    private static Level level(LoadState levels, String signal) {
-        return switch (signal) {
-            case SignalReading.CPU -> levels.cpu();
-            case SignalReading.MEMORY -> levels.memory();
-            default -> levels.monitors().getOrDefault(signal, Level.UNKNOWN);
-        };
-    }
+    
 }

@@ -1,4 +1,4 @@
-package dev.loadline.operator.dashboard.api;
+package dev.loadline.core.nodeload;
 
 import dev.loadline.api.AgentlessNodes;
 import dev.loadline.core.model.node.NodeMode;
@@ -30,12 +30,14 @@ public enum NodeFlag {
         var verdict = state.verdict();
         TaintState taint =
                 verdict == null ? TaintState.NONE : verdict.loadState().taint();
+        // The plugin does not know the operator's mode, except from the verdict.
+        boolean dryRun = state.dryRun() || (verdict != null && verdict.loadState().mode() == NodeMode.DRY_RUN);
         return switch (this) {
-            case IGNORED -> state.mode() == NodeMode.IGNORED;
+            case IGNORED -> state.node().ignored();
             case TAINTED -> state.node().hasOurTaint();
-            case WOULD_TAINT -> taint == TaintState.GRANTED && state.dryRun();
+            case WOULD_TAINT -> taint == TaintState.GRANTED && dryRun;
             case TAINT_WITHHELD -> taint == TaintState.WITHHELD;
-            case OVERLOADED -> state.overloaded();
+            case OVERLOADED -> state.fresh() && state.overloaded();
             case STALE -> state.sample() != null && !state.fresh();
             case NO_STATS ->
                 state.sample() == null && !AgentlessNodes.matches(state.node().labels());
@@ -43,7 +45,7 @@ public enum NodeFlag {
                 state.sample() == null && AgentlessNodes.matches(state.node().labels());
             case NOT_READY -> !state.node().ready();
             case CORDONED -> state.node().cordoned();
-            case DRY_RUN -> state.dryRun();
+            case DRY_RUN -> dryRun;
         };
     }
 }
