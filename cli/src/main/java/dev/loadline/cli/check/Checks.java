@@ -70,7 +70,7 @@ public record Checks(List<Finding> findings) {
             terminal.heading("What to do");
             waysOut.forEach(terminal::line);
         }
-        notes.forEach(note -> terminal.note("Note: " + note));
+        terminal.notes(notes);
     }
 
     private static List<Finding> agents(Snapshot snapshot, Install install, @Nullable String nodeLabels) {

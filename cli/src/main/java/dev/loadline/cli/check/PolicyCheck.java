@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
-import dev.loadline.core.common.Words;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.policy.Monitor;
 import dev.loadline.core.model.stats.ValidCondition;
@@ -81,8 +81,12 @@ final class PolicyCheck {
                                 wayOut)
                         : Finding.note(
                                 MONITORS,
-                                "NodeMonitor %s fails on %d of %d nodes, as on %s"
-                                        .formatted(name, counts.failing(), counts.nodes(), counts.sampleError())));
+                                "NodeMonitor %s fails on %d of %s, as on %s"
+                                        .formatted(
+                                                name,
+                                                counts.failing(),
+                                                Words.count(counts.nodes(), "node"),
+                                                counts.sampleError())));
     }
 
     /** The leader also knows what the install allows, which this user may be unable to see. */

@@ -34,7 +34,10 @@ public record Column<T>(
 
     public static <T> Column<T> bytes(String heading, String key, Function<T, @Nullable Object> value) {
         return of(
-                heading, key, row -> value.apply(row) instanceof Number bytes ? Math.round(bytes.doubleValue()) : null, Words::bytes);
+                heading,
+                key,
+                row -> value.apply(row) instanceof Number bytes ? Math.round(bytes.doubleValue()) : null,
+                Words::bytes);
     }
 
     public static <T> Column<T> percent(String heading, String key, Function<T, @Nullable Object> value) {

@@ -1,7 +1,7 @@
 package dev.loadline.cli.output;
 
-import dev.loadline.core.common.Words;
 import dev.loadline.api.Durations;
+import dev.loadline.core.common.Words;
 import java.time.Duration;
 
 /** How far a wait has got, on the standard error. Where that is no terminal, it is one line at the start. */

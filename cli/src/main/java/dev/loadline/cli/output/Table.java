@@ -57,7 +57,7 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
             case CSV -> printCsv(terminal);
             default -> printAligned(terminal, "");
         }
-        notes.forEach(note -> terminal.note("Note: " + note));
+        terminal.notes(notes);
     }
 
     public void printAligned(Terminal terminal, String indent) {
@@ -70,18 +70,13 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
                         .reduce(columns.get(i).heading().length(), Math::max))
                 .toArray();
         List<String> headings = columns.stream().map(Column::heading).toList();
-        terminal.out().println(indent + aligned(headings, widths, i -> headings.get(i)));
+        terminal.out().println(indent + aligned(headings, widths, headings::get));
         for (int r = 0; r < rows.size(); r++) {
             T row = rows.get(r);
             List<String> words = cells.get(r);
-            terminal.out()
-                    .println(indent
-                            + aligned(
-                                    words,
-                                    widths,
-                                    i -> terminal.paint(
-                                            words.get(i),
-                                            columns.get(i).colour().apply(row))));
+            IntFunction<String> painted =
+                    i -> terminal.paint(words.get(i), columns.get(i).colour().apply(row));
+            terminal.out().println(indent + aligned(words, widths, painted));
         }
     }
 

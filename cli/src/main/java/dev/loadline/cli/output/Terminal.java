@@ -3,6 +3,7 @@ package dev.loadline.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.util.Collection;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -56,6 +57,11 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean colour, boolean
     public void note(String text) {
         out.flush();
         err.println(printable(text));
+    }
+
+    /** What could not be read, which every command ends with. */
+    public void notes(Collection<String> notes) {
+        notes.forEach(note -> note("Note: " + note));
     }
 
     String paint(String text, Colour with) {

@@ -51,7 +51,10 @@ public record Findings(
     }
 
     double busiestAfterMovesPercent() {
-        return nodes.stream().mapToDouble(node -> NodeFigures.fullness(node.afterMoves())).max().orElseThrow();
+        return nodes.stream()
+                .mapToDouble(node -> NodeFigures.fullness(node.afterMoves()))
+                .max()
+                .orElseThrow();
     }
 
     List<Spread> spreads() {

@@ -68,8 +68,7 @@ final class HtmlReport {
 
     private Html cards() {
         String busiest = Words.percent(findings.busiestPercent());
-        String after =
-                Words.percent(findings.busiestAfterMovesPercent());
+        String after = Words.percent(findings.busiestAfterMovesPercent());
         int moves = findings.steps().size();
         String ofAll = " of " + findings.nodes().size();
         return Html.join(Stream.of(
@@ -156,9 +155,8 @@ final class HtmlReport {
                                 resource,
                                 NodeFigures::afterMoves,
                                 null)));
-        List<String> uncooled = findings.uncooled().stream()
-                .map(Sentences::uncooled)
-                .toList();
+        List<String> uncooled =
+                findings.uncooled().stream().map(Sentences::uncooled).toList();
         return section(
                 "What moving pods would gain",
                 sentences.moves(),

@@ -89,9 +89,7 @@ final class NodeChart {
     }
 
     private static String level(NodeFigures node, Resource resource, double percent) {
-        Thresholds limits = resource == Resource.CPU
-                ? node.state().policy().cpu()
-                : node.state().policy().memory();
+        Thresholds limits = resource.thresholdsIn(node.state().policy());
         return Math.round(percent) >= limits.overloaded()
                 ? "overloaded"
                 : Math.round(percent) >= limits.high() ? "high" : "normal";

@@ -1,14 +1,14 @@
 package dev.loadline.cli.report;
 
-import org.jspecify.annotations.Nullable;
-import dev.loadline.core.nodeload.ResourceUsage;
-import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Load;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.nodeload.ResourceUsage;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One measured node, now and after the planned moves.
@@ -23,9 +23,7 @@ record NodeFigures(NodeState state, CpuAndMemory size, CpuAndMemory used, CpuAnd
                 new CpuAndMemory(sample.cores(), (double) sample.memoryTotalBytes()),
                 used,
                 used,
-                new Load(
-                        requestedPercent(node.cpu()),
-                        requestedPercent(node.memory())));
+                new Load(requestedPercent(node.cpu()), requestedPercent(node.memory())));
     }
 
     private static double requestedPercent(@Nullable ResourceUsage usage) {

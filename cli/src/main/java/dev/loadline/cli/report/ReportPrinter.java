@@ -26,7 +26,7 @@ public final class ReportPrinter {
             case HTML -> terminal.out().print(new HtmlReport(findings, notes).page());
             case TABLE -> printText(findings, terminal);
         }
-        notes.forEach(note -> terminal.note("Note: " + note));
+        terminal.notes(notes);
     }
 
     private static void printText(Findings findings, Terminal terminal) {
@@ -42,8 +42,7 @@ public final class ReportPrinter {
                 Sentences.UNDER + (findings.under().isEmpty() ? ": none." : ""),
                 Tables.workloads(findings.under()));
         section(terminal, sentences.moves(), Tables.moves(findings));
-        List<Findings.HotNode> uncooled =
-                findings.uncooled();
+        List<Findings.HotNode> uncooled = findings.uncooled();
         uncooled.stream().limit(MAX_ROWS).forEach(node -> terminal.line(INDENT + Sentences.uncooled(node)));
         if (uncooled.size() > MAX_ROWS) {
             terminal.line(INDENT + Table.more(uncooled.size() - MAX_ROWS));
@@ -75,12 +74,8 @@ public final class ReportPrinter {
                 .put("sampledSeconds", findings.sampledFor().toSeconds())
                 .put("pods", findings.pods())
                 .put("unmeasuredNodes", findings.unmeasuredNodes())
-                .put(
-                        "busiestPercent",
-                        Table.rounded(findings.busiestPercent()))
-                .put(
-                        "busiestAfterMovesPercent",
-                        Table.rounded(findings.busiestAfterMovesPercent()))
+                .put("busiestPercent", Table.rounded(findings.busiestPercent()))
+                .put("busiestAfterMovesPercent", Table.rounded(findings.busiestAfterMovesPercent()))
                 .put("nodesFreedByPack", findings.freed().size());
         findings.unjudged().forEach(report.putObject("unjudgedPods")::put);
         report.set("spread", Tables.spreads(findings).json());

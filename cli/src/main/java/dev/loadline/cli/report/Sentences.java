@@ -1,8 +1,8 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.api.Durations;
-import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Load;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.WorkloadUse;
-import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Resource;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +24,8 @@ record WorkloadGap(WorkloadUse workload, Resource resource, double use, double r
 
     /** CPU and memory are weighed against each other as shares of the cluster. {@code sign} is 1 for over, -1 for under. */
     static List<WorkloadGap> furthest(List<WorkloadUse> workloads, int sign, CpuAndMemory cluster) {
-        Comparator<WorkloadGap> bySize = Comparator.comparingDouble(gap -> sign * gap.total() / gap.in(cluster));
+        Comparator<WorkloadGap> bySize =
+                Comparator.comparingDouble(gap -> sign * gap.total() / gap.resource.amountIn(cluster));
         return workloads.stream()
                 .flatMap(workload -> Stream.concat(
                         of(
@@ -38,7 +39,9 @@ record WorkloadGap(WorkloadUse workload, Resource resource, double use, double r
                                 workload.mean().bytes(),
                                 workload.request().bytes()))
                         .filter(gap -> sign * gap.total()
-                                > Math.max(gap.in(LEAST), LEAST_SHARE_OF_REQUEST * gap.request * workload.pods()))
+                                > Math.max(
+                                        gap.resource.amountIn(LEAST),
+                                        LEAST_SHARE_OF_REQUEST * gap.request * workload.pods()))
                         .max(bySize)
                         .stream())
                 .sorted(bySize.reversed())
@@ -57,12 +60,7 @@ record WorkloadGap(WorkloadUse workload, Resource resource, double use, double r
 
     String totalInWords() {
         double amount = Math.abs(total());
-        return (total() > 0 ? "+" : "-")
-                + (resource == Resource.CPU ? Words.longCores(amount) : Words.bytes(amount));
-    }
-
-    private double in(CpuAndMemory amounts) {
-        return resource == Resource.CPU ? amounts.cores() : amounts.bytes();
+        return (total() > 0 ? "+" : "-") + (resource == Resource.CPU ? Words.longCores(amount) : Words.bytes(amount));
     }
 
     private static Stream<WorkloadGap> of(

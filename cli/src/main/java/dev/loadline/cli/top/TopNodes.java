@@ -1,12 +1,7 @@
 package dev.loadline.cli.top;
 
-import java.util.stream.Collectors;
-import dev.loadline.core.common.EnumSpelling;
-import java.util.function.Function;
-import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
-import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
@@ -14,10 +9,15 @@ import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Terminal;
-import dev.loadline.core.common.Words;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.nodeload.ResourceUsage;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code top nodes}. */
@@ -33,7 +33,10 @@ public final class TopNodes {
             Column.bytes("MEM-USED", "memoryUsedBytes", figure(NodeRow::memory, ResourceUsage::used)),
             Column.bytes("MEM-REQUEST", "memoryRequestBytes", figure(NodeRow::requested, CpuAndMemory::bytes)),
             Column.count("PODS", "pods", NodeRow::podCount),
-            Column.text("STATUS", "status", node -> node.flags().stream().map(EnumSpelling::of).collect(Collectors.joining(","))));
+            Column.text(
+                    "STATUS",
+                    "status",
+                    node -> node.flags().stream().map(EnumSpelling::of).collect(Collectors.joining(","))));
 
     /** Past this many nodes, one list of all pods is quicker than a list for each. */
     private static final int MAX_LISTS = 10;
@@ -104,7 +107,8 @@ public final class TopNodes {
     }
 
     /** Absent if that part of the row is. */
-    private static <P> Function<NodeRow, @Nullable Object> figure(Function<NodeRow, @Nullable P> part, Function<P, @Nullable Object> value) {
+    private static <P> Function<NodeRow, @Nullable Object> figure(
+            Function<NodeRow, @Nullable P> part, Function<P, @Nullable Object> value) {
         return node -> {
             P known = part.apply(node);
             return known == null ? null : value.apply(known);

@@ -2,13 +2,13 @@ package dev.loadline.cli.why;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
 import dev.loadline.cli.output.Terminal;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.placement.Ranking;
 import java.util.Comparator;
 import java.util.List;
@@ -74,7 +74,7 @@ public record Explanation(
                 section(terminal, "Moves", moves);
             }
         }
-        notes.forEach(note -> terminal.note("Note: " + note));
+        terminal.notes(notes);
     }
 
     private String whereItIs() {

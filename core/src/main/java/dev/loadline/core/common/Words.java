@@ -1,13 +1,13 @@
 package dev.loadline.core.common;
 
-import java.math.BigDecimal;
-import java.util.List;
-import java.util.Locale;
 import dev.loadline.api.Quantities;
-import java.text.NumberFormat;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.text.NumberFormat;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Figures as people read them. The short forms are kubectl's, for tables; the long ones are for pages and sentences. */
@@ -49,7 +49,10 @@ public final class Words {
     public static String number(double number) {
         return Math.abs(number) >= 100
                 ? NumberFormat.getIntegerInstance(Locale.US).format(number)
-                : BigDecimal.valueOf(number).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+                : BigDecimal.valueOf(number)
+                        .round(new MathContext(3))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 
     public static String percent(double percent) {

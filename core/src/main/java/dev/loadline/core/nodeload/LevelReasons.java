@@ -82,6 +82,4 @@ public final class LevelReasons {
             default -> "The monitor " + reading.name();
         };
     }
-
-    
 }

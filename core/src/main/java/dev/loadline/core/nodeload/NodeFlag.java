@@ -31,7 +31,8 @@ public enum NodeFlag {
         TaintState taint =
                 verdict == null ? TaintState.NONE : verdict.loadState().taint();
         // The plugin does not know the operator's mode, except from the verdict.
-        boolean dryRun = state.dryRun() || (verdict != null && verdict.loadState().mode() == NodeMode.DRY_RUN);
+        boolean dryRun =
+                state.dryRun() || (verdict != null && verdict.loadState().mode() == NodeMode.DRY_RUN);
         return switch (this) {
             case IGNORED -> state.node().ignored();
             case TAINTED -> state.node().hasOurTaint();

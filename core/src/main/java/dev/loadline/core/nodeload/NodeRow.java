@@ -1,11 +1,11 @@
 package dev.loadline.core.nodeload;
 
-import dev.loadline.core.common.CpuAndMemory;
-import dev.loadline.core.model.stats.LoadState;
-import dev.loadline.core.model.pod.PodView;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.model.stats.LoadState;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.Verdict;
 import java.util.List;
@@ -67,7 +67,8 @@ public record NodeRow(
         Integer gap = null;
         if (sample != null) {
             cpu = ResourceUsage.ofCpu(levels == null ? Level.UNKNOWN : levels.cpu(), sample, requested, allocatable);
-            memory = ResourceUsage.ofMemory(levels == null ? Level.UNKNOWN : levels.memory(), sample, requested, allocatable);
+            memory = ResourceUsage.ofMemory(
+                    levels == null ? Level.UNKNOWN : levels.memory(), sample, requested, allocatable);
             Double cpuGap = cpu.gapPoints();
             Double memoryGap = memory.gapPoints();
             gap = cpuGap == null || memoryGap == null ? null : (int) Math.round(Math.max(cpuGap, memoryGap));

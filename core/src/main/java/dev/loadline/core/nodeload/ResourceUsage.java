@@ -36,7 +36,8 @@ public record ResourceUsage(
                 pods == null ? null : millicores(Math.max(0, sample.usedCores() - pods.cores())));
     }
 
-    static ResourceUsage ofMemory(Level level, Sample sample, @Nullable CpuAndMemory requested, CpuAndMemory allocatable) {
+    static ResourceUsage ofMemory(
+            Level level, Sample sample, @Nullable CpuAndMemory requested, CpuAndMemory allocatable) {
         CpuAndMemory pods = sample.podUsage();
         return new ResourceUsage(
                 level,

@@ -1,8 +1,8 @@
 package dev.loadline.core.nodeload;
 
-import dev.loadline.core.common.Words;
 import dev.loadline.api.Durations;
 import dev.loadline.api.Keys;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.policy.Policy;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why findings changed, with the figures that a person can check. */
 public final class VerdictMessage {
-    
 
     /** With less of what is in use, the heaviest that the agent has listed is a bystander. */
     private static final double NAMED_FROM_SHARE = 0.02;
@@ -156,7 +155,10 @@ public final class VerdictMessage {
                 .max(Map.Entry.comparingByValue())
                 .filter(user -> user.getValue()
                         >= NAMED_FROM_SHARE * (byMemory ? sample.memoryUsedBytes() : sample.usedCores()))
-                .map(user -> "the heaviest is %s with %s".formatted(user.getKey(), byMemory ? Words.bytes(user.getValue()) : Words.longCores(user.getValue())));
+                .map(user -> "the heaviest is %s with %s"
+                        .formatted(
+                                user.getKey(),
+                                byMemory ? Words.bytes(user.getValue()) : Words.longCores(user.getValue())));
     }
 
     private static List<String> rank(@Nullable LoadState before, LoadState after, Sample sample) {

@@ -1,8 +1,8 @@
 package dev.loadline.core.placement;
 
-import dev.loadline.core.common.Words;
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.placement.cache.ExpectedUsage;
 import dev.loadline.core.placement.cache.KubeletRejections;
@@ -83,6 +83,4 @@ final class RankingExplanation {
                         Quantities.bytes(use.bytes()),
                         expected.memorySource().words());
     }
-
-    
 }

@@ -1,11 +1,11 @@
 package dev.loadline.core.nodeload;
 
-import java.util.List;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.loadline.core.cache.StagedCluster;
 import dev.loadline.core.model.node.NodeState;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class NodeRowTest {
@@ -37,7 +37,8 @@ class NodeRowTest {
         staged.report("n", 50, "requested: {cpu: 2, memory: 15Gi}");
 
         assertThat(NodeRow.of(state("n")).cpu())
-                .extracting(ResourceUsage::requested, ResourceUsage::requestedPercent, ResourceUsage::exactRequestedPercent)
+                .extracting(
+                        ResourceUsage::requested, ResourceUsage::requestedPercent, ResourceUsage::exactRequestedPercent)
                 .containsExactly(2.0, null, null);
     }
 
@@ -52,9 +53,13 @@ class NodeRowTest {
 
     @Test
     void aDryRunThatOnlyTheVerdictTellsOfIsFlagged() {
-        staged.report("n", 95, staged.assessment("high", "overloaded: true, overloadedBy: [cpu], taint: granted, dryRun: true"));
+        staged.report(
+                "n",
+                95,
+                staged.assessment("high", "overloaded: true, overloadedBy: [cpu], taint: granted, dryRun: true"));
 
-        assertThat(NodeRow.of(state("n")).flags()).containsExactly(NodeFlag.WOULD_TAINT, NodeFlag.OVERLOADED, NodeFlag.DRY_RUN);
+        assertThat(NodeRow.of(state("n")).flags())
+                .containsExactly(NodeFlag.WOULD_TAINT, NodeFlag.OVERLOADED, NodeFlag.DRY_RUN);
     }
 
     @Test

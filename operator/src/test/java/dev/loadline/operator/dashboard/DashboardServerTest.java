@@ -58,7 +58,11 @@ class DashboardServerTest {
         staged.cluster.listen(history);
         placement.follow();
         staged.monitor("m");
-        staged.node("hot", "labels: {pool: ci}", "taints: [{key: loadline.dev/overloaded, effect: PreferNoSchedule}]", "cpu: 5, memory: 16Gi");
+        staged.node(
+                "hot",
+                "labels: {pool: ci}",
+                "taints: [{key: loadline.dev/overloaded, effect: PreferNoSchedule}]",
+                "cpu: 5, memory: 16Gi");
         staged.report(
                 "hot",
                 95,

@@ -63,7 +63,7 @@ public enum Resource {
         return percentIn(sample) >= thresholdsIn(policy).high();
     }
 
-    double amountIn(CpuAndMemory amounts) {
+    public double amountIn(CpuAndMemory amounts) {
         return this == CPU ? amounts.cores() : amounts.bytes();
     }
 
@@ -71,7 +71,7 @@ public enum Resource {
         return (this == CPU ? Quantities.cores(amounts.cores()) : Quantities.bytes(amounts.bytes())) + " of " + word;
     }
 
-    Thresholds thresholdsIn(Policy policy) {
+    public Thresholds thresholdsIn(Policy policy) {
         return this == CPU ? policy.cpu() : policy.memory();
     }
 

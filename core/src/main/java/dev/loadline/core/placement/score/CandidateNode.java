@@ -1,10 +1,10 @@
 package dev.loadline.core.placement.score;
 
-import dev.loadline.core.common.Words;
 import static dev.loadline.core.placement.cache.NodeForecast.share;
 
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.placement.cache.NodeForecast;
 import dev.loadline.core.placement.cache.NodeInfo;

@@ -1,10 +1,10 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.nodeload.NodeFlag;
 import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.nodeload.ResourceUsage;
-import dev.loadline.core.common.EnumSpelling;
-import dev.loadline.core.model.stats.Level;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.LevelReasons;
-import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.node.NodeState;
@@ -13,6 +11,8 @@ import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.Verdict;
+import dev.loadline.core.nodeload.LevelReasons;
+import dev.loadline.core.nodeload.NodeRow;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

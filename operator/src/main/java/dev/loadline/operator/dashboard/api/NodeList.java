@@ -1,12 +1,12 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.NodeFlag;
-import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.Selector;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.nodeload.NodeFlag;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.operator.dashboard.query.LabelSelectorParser;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.Sorting;

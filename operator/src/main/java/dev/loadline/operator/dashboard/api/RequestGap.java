@@ -1,8 +1,8 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.nodeload.ResourceUsage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.ResourceUsage;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.nodeload.ResourceUsage;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a figure be worked out once for both CPU, in cores, and memory, in bytes. */

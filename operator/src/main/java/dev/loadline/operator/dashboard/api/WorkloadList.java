@@ -1,10 +1,10 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.NodeRow;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import dev.loadline.operator.dashboard.query.QueryParameters;

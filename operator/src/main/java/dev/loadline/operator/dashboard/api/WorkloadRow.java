@@ -1,9 +1,9 @@
 package dev.loadline.operator.dashboard.api;
 
-import dev.loadline.core.nodeload.NodeFlag;
-import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
+import dev.loadline.core.nodeload.NodeFlag;
+import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.WorkloadFigures;
 import dev.loadline.core.usage.WorkloadId;

@@ -1,9 +1,9 @@
 package dev.loadline.operator.dashboard.pages;
 
-import dev.loadline.core.common.Words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.common.Words;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Values as the templates print them, where this is {@code f}. What is not known is a dash, never a zero. */
 public record Formats(Instant now) {
     private static final String ABSENT = "–";
-    
 
     public String percent(@Nullable Number percent) {
         return percent == null ? ABSENT : Words.percent(percent.doubleValue());

@@ -1,8 +1,8 @@
 package dev.loadline.operator.dashboard.pages;
 
+import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.nodeload.NodeFlag;
 import dev.loadline.core.nodeload.NodeRow;
-import dev.loadline.core.common.EnumSpelling;
 import java.util.Comparator;
 import java.util.List;
 
