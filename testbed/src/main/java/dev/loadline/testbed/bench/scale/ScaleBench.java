@@ -27,7 +27,7 @@ public final class ScaleBench implements Callable<Integer> {
     @Option(
             names = "--baseline",
             paramLabel = "DIR",
-            description = "Another build's quarkus-app, to run with the same settings and compare with.")
+            description = "The last release's quarkus-app, to run with the same settings. Its target is at 1000 nodes.")
     @Nullable
     Path baseline;
 

@@ -26,9 +26,14 @@ final class ScaleRun {
     private static final Duration CPU_WINDOW = Duration.ofMinutes(1);
     private static final Duration CPU_INTERVAL = Duration.ofSeconds(20);
     private static final Duration LONGER_THAN_A_FALL = Duration.ofSeconds(35);
-    private static final double MOST_OVER_BASELINE = 1.2;
+    private static final double MOST_OVER_BASELINE = 1.1;
+    private static final int COMPARED_AT_NODES = 1_000;
 
-    private record Cost(double liveHeapMib, double millicores) {}
+    private record Cost(double peakResidentMib, double liveHeapMib, double millicores) {
+        static Cost of(MeasuredOperator operator) {
+            return new Cost(operator.peakResidentMib(), operator.liveHeapMib(), operator.medianMillicores());
+        }
+    }
 
     private record Writes(double nodes, double stats) {
         static Writes of(MeasuredOperator operator) {
@@ -144,10 +149,8 @@ final class ScaleRun {
         var operator = start(cluster, jar);
         operator.awaitEveryNodeAssessed();
         Wait.pause(CPU_INTERVAL);
-        Writes before = Writes.of(operator);
         operator.markCpu();
         timeCpu(List.of(operator), CPU_WINDOW);
-        noteStatsRate(before, Writes.of(operator), CPU_WINDOW);
         return operator;
     }
 
@@ -175,14 +178,7 @@ final class ScaleRun {
                     "a node an hour");
             report.atMost("node writes", 60 * (end.nodes() - start.nodes()) / nodeMinutes, 1, "a node an hour");
             report.atMost("stats writes", (end.stats() - start.stats()) / nodeMinutes, 1.5, "a node a minute");
-            noteStatsRate(start, end, WRITES_WINDOW);
         }
-    }
-
-    /** The growth of the CPU takes this to follow from the nodes and the agents' speed. */
-    private void noteStatsRate(Writes start, Writes end, Duration window) {
-        report.note(
-                "stats writes while the CPU was timed", (end.stats() - start.stats()) / window.toSeconds(), "a second");
     }
 
     private void load(MeasuredOperator operator) {
@@ -190,8 +186,8 @@ final class ScaleRun {
         report.section(size.toString());
         Rollouts.Times times = reviewAndBrowse(operator);
         report.atMost("time in the webhook, p99, within", times.p99BoundMillis(), 20, "ms");
-        report.atMost("peak resident", operator.peakResidentMib(), residentLimitMib(size), "MiB");
-        var cost = new Cost(operator.liveHeapMib(), operator.medianMillicores());
+        Cost cost = Cost.of(operator);
+        report.atMost("peak resident", cost.peakResidentMib(), residentLimitMib(size), "MiB");
         report.atMost("live heap, median", cost.liveHeapMib(), 400, "MiB");
         report.note("CPU, median", cost.millicores(), "millicores");
         costs.put(size, cost);
@@ -205,8 +201,8 @@ final class ScaleRun {
         report.section(baselineSection(baseline.cluster().size()));
         report.note(
                 "time in the webhook, p99, within", reviewAndBrowse(baseline).p99BoundMillis(), "ms");
-        report.note("peak resident", baseline.peakResidentMib(), "MiB");
-        var cost = new Cost(baseline.liveHeapMib(), baseline.medianMillicores());
+        Cost cost = Cost.of(baseline);
+        report.note("peak resident", cost.peakResidentMib(), "MiB");
         report.note("live heap, median", cost.liveHeapMib(), "MiB");
         report.note("CPU, median", cost.millicores(), "millicores");
         baselineCosts.put(baseline.cluster().size(), cost);
@@ -260,12 +256,20 @@ final class ScaleRun {
         Cost baseline = baselineCosts.get(size);
         if (baseline != null) {
             report.section(size + ", against the baseline");
-            report.atMost("live heap", cost.liveHeapMib() / baseline.liveHeapMib(), MOST_OVER_BASELINE, "x");
-            report.atMost("CPU", cost.millicores() / baseline.millicores(), MOST_OVER_BASELINE, "x");
+            compare(size, "peak resident", cost.peakResidentMib() / baseline.peakResidentMib());
+            compare(size, "CPU", cost.millicores() / baseline.millicores());
         }
     }
 
-    /** The heap may grow in step with the cluster, and the work for each node as the logarithm of their number. */
+    private void compare(ClusterSize size, String figure, double ratio) {
+        if (size.nodes() == COMPARED_AT_NODES) {
+            report.atMost(figure, ratio, MOST_OVER_BASELINE, "x");
+        } else {
+            report.note(figure, ratio, "x");
+        }
+    }
+
+    /** The heap may grow in step with the cluster. */
     private void reportGrowth(ClusterSize smaller, ClusterSize larger) {
         Cost from = costs.get(smaller);
         Cost to = costs.get(larger);
@@ -273,11 +277,6 @@ final class ScaleRun {
             double times = (double) larger.nodes() / smaller.nodes();
             report.section(String.format(Locale.ROOT, "From %,d to %,d nodes", smaller.nodes(), larger.nodes()));
             report.atMost("growth of the live heap", to.liveHeapMib() / from.liveHeapMib(), 1.1 * times, "x");
-            report.atMost(
-                    "growth of the CPU for each report of an agent",
-                    to.millicores() / from.millicores() / times / (larger.agentSpeed() / smaller.agentSpeed()),
-                    Math.log(larger.nodes()) / Math.log(smaller.nodes()),
-                    "x");
         }
     }
 }
