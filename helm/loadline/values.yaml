@@ -51,7 +51,7 @@ workloadStats:
   enabled: true
   # The heaviest workloads are stored.
   maxObjects: 10000
-  # For how many workloads, the heaviest, there are metrics. Each has up to eight series.
+  # For how many workloads, the heaviest, there are metrics once names are exposed (see `metrics`). Each has up to eight series.
   maxInMetrics: 100
 
 webhook:
@@ -106,7 +106,8 @@ agent:
     -XX:-UsePerfData -XX:TrimNativeHeapInterval=30000 -XX:+ExitOnOutOfMemoryError
   # Serves /stats, which names every pod of the node, on the pod's address and not only on its loopback.
   exposeStats: false
-  # What /metrics has series for: `containers` (and pods and the node), `pods` (and the node) or `node`.
+  # What /metrics has series for once names are exposed (see `metrics`):
+  # `containers` (and pods and the node), `pods` (and the node) or `node`.
   metricsDetail: containers
   topPods: 20
   keepFinished: 10m
@@ -217,6 +218,10 @@ cleanup:
   # A hook that removes Loadline's labels and taints after `helm uninstall`.
   enabled: true
   timeoutSeconds: 280
+
+metrics:
+  # Adds the series that name pods and workloads, which any pod can then read. podMonitor.enabled adds them too.
+  exposeNames: false
 
 # Needs the Prometheus Operator's CRDs.
 podMonitor:

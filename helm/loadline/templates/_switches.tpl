@@ -33,6 +33,11 @@ After an upgrade with --reuse-values, every value that is newer than the install
 {{- if dig "enabled" true (.Values.workloadStats | default dict) }}true{{ end -}}
 {{- end }}
 
+{{/* A switch of its own, since --reuse-values keeps the defaults of 0.2.0, which asked for every series. */}}
+{{- define "loadline.namesInMetrics" -}}
+{{- if or .Values.podMonitor.enabled (.Values.metrics).exposeNames }}true{{ end -}}
+{{- end }}
+
 {{- define "loadline.crds" -}}
 {{- if dig "enabled" true (.Values.crds | default dict) }}true{{ end -}}
 {{- end }}

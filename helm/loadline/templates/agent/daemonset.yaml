@@ -49,9 +49,7 @@ spec:
             {{- if .Values.monitors.allowHttp }}
             - --allow-http
             {{- end }}
-            {{- if ne ($agent.metricsDetail | default "containers") "containers" }}
-            - --metrics-detail={{ $agent.metricsDetail }}
-            {{- end }}
+            - --metrics-detail={{ empty (include "loadline.namesInMetrics" .) | ternary "node" ($agent.metricsDetail | default "containers") }}
             {{- if include "loadline.jsonLogs" . }}
             - --log-format=json
             {{- end }}

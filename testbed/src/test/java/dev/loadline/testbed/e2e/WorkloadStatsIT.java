@@ -24,7 +24,9 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class WorkloadStatsIT {
-    private static final String[] VALUES = {Shop.PATIENT_WEBHOOK, "hints.warmUp=12s", "workloadStats.maxInMetrics=1"};
+    private static final String[] VALUES = {
+        Shop.PATIENT_WEBHOOK, "hints.warmUp=12s", "metrics.exposeNames=true,workloadStats.maxInMetrics=1"
+    };
     private static final String SPEC = "containers: [{name: main, image: none, resources: {requests: {cpu: 100m}}}]";
     private static final String JVM_ESTIMATE =
             "expected to use 2000m (as its workload does while it starts) and 300Mi (as its workload does)";

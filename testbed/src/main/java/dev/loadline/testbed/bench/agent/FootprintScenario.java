@@ -42,7 +42,7 @@ final class FootprintScenario {
             throw new IllegalStateException(NodeExporter.MISSING);
         }
         try (Testbed bed = Testbed.startForBenchmark("agent")) {
-            bed.install();
+            bed.install("metrics.exposeNames=true");
             var page = bed.own(new FakeExporter(1, 0, largePage()));
             var six = new ArrayList<>(MONITORS);
             six.add(pageMonitor(page.port()));
