@@ -26,7 +26,7 @@
 
   <properties>
     <!-- Loadline's version. After a change, run release/version to copy it to the chart. -->
-    <revision>0.2.0</revision>
+    <revision>0.3.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,10 +24,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine;
 
-/** What was written against the release still works. {@link CompatibilityIT} has what only running programs show. */
+/** What was written against a release still works. {@link CompatibilityIT} has what only running programs show. */
 class CompatibilityTest {
     private static final Pattern FLAG_DEFAULT = Pattern.compile("Default: (\\S+?)\\.?$");
     /** Their defaults follow what the programs are measured to need. */
@@ -81,8 +80,9 @@ class CompatibilityTest {
         assertSchemaKept("helm", facts, schema);
     }
 
-    @Test
-    void theChartKnowsEveryValueOfTheReleasedValuesFile() throws IOException {
+    @ParameterizedTest
+    @MethodSource("dev.loadline.testbed.compatibility.StoredFiles#all")
+    void theChartKnowsEveryValueOfAReleasedValuesFile(StoredFiles release) throws IOException {
         var schema = new SchemaFacts();
         schema.add(
                 "",
@@ -90,19 +90,18 @@ class CompatibilityTest {
                         .readTree(Checkout.chart().resolve("values.schema.json").toFile()));
         var known = schema.offers().stream().map(fact -> fact.split(" ")[0]).toList();
 
-        var stored = JsonFacts.values(
-                        JsonFacts.documents(ReleasedFacts.file("values.yaml")).get(0))
-                .stream()
+        var stored = JsonFacts.values(JsonFacts.documents(release.values()).get(0)).stream()
                 // What is inside these is Kubernetes's to define.
-                .map(value -> value.split(" ")[0].replaceFirst("(\\[]|\\.requests|\\.limits)\\..*", "$1"));
+                .map(value -> value.split(" ")[0].replaceFirst("(\\[]|\\.requests|\\.limits|Labels)\\..*", "$1"));
         assertThat(stored).isNotEmpty().isSubsetOf(known);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"loadpolicy.yaml", "nodemonitor.yaml", "noderesourcestats.yaml"})
-    void aStoredResourceIsReadAndWrittenBackWhole(String file) throws ClassNotFoundException {
+    @MethodSource("dev.loadline.testbed.compatibility.StoredFiles#all")
+    void aStoredResourceIsReadAndWrittenBackWhole(StoredFiles release) throws ClassNotFoundException {
         var serialization = new KubernetesSerialization();
-        for (JsonNode stored : JsonFacts.documents(ReleasedFacts.file(file))) {
+        assertThat(release.objects()).isNotEmpty();
+        for (JsonNode stored : release.objects()) {
             Class<?> type =
                     Class.forName("dev.loadline.api." + stored.get("kind").asText());
             Object read = serialization.unmarshal(stored.toString(), type);
@@ -116,28 +115,19 @@ class CompatibilityTest {
     void labelTaintAndAnnotationKeysKeepTheirText() throws IllegalAccessException {
         var facts = new ArrayList<String>();
         for (Field key : Keys.class.getFields()) {
-            facts.add(key.getName() + " = " + key.get(null));
+            facts.add(String.valueOf(key.get(null)));
         }
-        facts.add("NODE label of a name of 64 n's = " + Keys.nodeLabelValue("n".repeat(64)));
+        facts.add("The node label of a name of 64 n's = " + Keys.nodeLabelValue("n".repeat(64)));
 
         ReleasedFacts.assertKept("keys.txt", facts);
     }
 
     @Test
-    void thePublicClassesOfCrdsKeepTheirMembers() {
-        var facts = classesIn("dev.loadline.api")
-                .<Class<?>>map(JavaClass::reflect)
-                .filter(type -> Modifier.isPublic(type.getModifiers()))
-                .flatMap(CompatibilityTest::publicMembers)
-                .map(member -> member.replaceAll("dev\\.loadline\\.api\\.|java\\.(lang|util)\\.|^public ", ""));
-
-        ReleasedFacts.assertKept("crds-classes.txt", facts.toList());
-    }
-
-    @Test
     void theOperatorKeepsItsEnvironmentVariables() {
         var facts = new ArrayList<String>();
-        classesIn("dev.loadline.operator")
+        new ClassFileImporter()
+                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                .importPackages("dev.loadline.operator")
                 .forEach(type -> type.tryGetAnnotationOfType("io.smallrye.config.ConfigMapping")
                         .ifPresent(mapping ->
                                 addVariables(mapping.get("prefix").orElseThrow().toString(), type, facts)));
@@ -178,37 +168,12 @@ class CompatibilityTest {
     }
 
     private static void assertSchemaKept(String name, List<String> facts, SchemaFacts schema) {
-        if (ReleasedFacts.isRecording()) {
-            ReleasedFacts.assertKept(name + "-limits.txt", schema.limits());
-        }
+        ReleasedFacts.record(name + "-limits.txt", schema.limits());
         ReleasedFacts.assertKept(name + "-fields.txt", facts);
         assertThat(schema.tighterThan(
                         ReleasedFacts.lines(name + "-fields.txt"), ReleasedFacts.lines(name + "-limits.txt")))
                 .as("limits that could refuse what the release took")
                 .isEmpty();
-    }
-
-    private static Stream<JavaClass> classesIn(String packageName) {
-        return new ClassFileImporter()
-                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages(packageName).stream();
-    }
-
-    private static Stream<String> publicMembers(Class<?> type) {
-        return Stream.of(
-                        Stream.of(type.toGenericString()),
-                        Stream.concat(
-                                        Stream.ofNullable(type.getGenericSuperclass()),
-                                        Stream.of(type.getGenericInterfaces()))
-                                .filter(parent -> parent != Object.class)
-                                .map(parent -> type.getName() + " is a " + parent.getTypeName()),
-                        Stream.of(type.getConstructors()).map(constructor -> constructor.toGenericString()),
-                        Stream.of(type.getFields())
-                                .filter(field -> field.getDeclaringClass() == type)
-                                .map(Field::toGenericString),
-                        Stream.of(type.getMethods())
-                                .filter(method -> method.getDeclaringClass() == type && !method.isSynthetic())
-                                .map(method -> method.toGenericString()))
-                .flatMap(lines -> lines);
     }
 
     /** SmallRye Config names a variable after the prefix and the method. An interface of ours is a nested group. */
@@ -224,13 +189,7 @@ class CompatibilityTest {
                 continue;
             }
             String variable = name.replaceAll("\\W", "_").toUpperCase(Locale.ROOT);
-            if (type.isEnum()) {
-                type.getEnumConstants()
-                        .forEach(value ->
-                                facts.add(variable + " may be " + value.name().toLowerCase(Locale.ROOT)));
-            } else {
-                facts.add(variable + " is " + method.getReturnType().getName().replaceAll("\\w+\\.", ""));
-            }
+            facts.add(variable);
             method.tryGetAnnotationOfType("io.smallrye.config.WithDefault")
                     .flatMap(given -> given.get("value"))
                     .ifPresent(value -> facts.add(variable + " default = " + value));

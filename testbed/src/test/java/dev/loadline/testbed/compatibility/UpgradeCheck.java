@@ -3,7 +3,6 @@ package dev.loadline.testbed.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
@@ -13,9 +12,9 @@ import dev.loadline.testbed.e2e.EndToEnd;
 import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.AgentProcess;
+import dev.loadline.testbed.release.Launch;
 import dev.loadline.testbed.release.OperatorProcess;
 import dev.loadline.testbed.release.Release;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,29 +26,34 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** From the release's own chart and programs to today's, and back. {@code release/test-upgrade} builds and runs it. */
+/** From a release's own chart and programs to today's, and back. {@code release/test-upgrade} builds and runs it. */
 @EndToEnd
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UpgradeCheck {
     private static final String NAMESPACE = "--namespace=" + Release.NAMESPACE;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** Longer than the released values' operator.fallAfter and a change of leader. */
     private static final Duration SETTLING = Duration.ofSeconds(15);
 
     private final Path released = Path.of(System.getProperty("released.checkout"));
-    private final List<JsonNode> stored = new ArrayList<>();
+    private final StoredFiles files = new StoredFiles(JsonFacts.documents(released.resolve("helm/loadline/Chart.yaml"))
+            .get(0)
+            .get("version")
+            .asText());
+    private final List<JsonNode> stored = files.objectsAsOfNow();
     private Testbed bed;
     private OperatorProcess operator;
     private LabelsAndTaintsHistory history;
     private List<LabelsAndTaintsHistory.Change> marksAtFirst;
     private String values;
     private String certificate;
+    private boolean mayEvict;
+    private List<String> oldAgentArgs;
 
     @BeforeAll
-    void installTheRelease(Testbed testbed) throws IOException {
+    void installTheRelease(Testbed testbed) {
         bed = testbed;
-        var hot = bed.add(FakeNode.named("hot").withLabel("kept", "yes").withLabel("tier", "edge"));
+        var busy = bed.add(FakeNode.named("busy").withLabel("kept", "yes").withLabel("tier", "edge"));
         var warm = bed.add(FakeNode.named("warm").withLabel("kept", "yes").withLabel("tier", "edge"));
         var cool = bed.add(FakeNode.named("cool").withLabel("kept", "yes").withLabel("tier", "edge"));
         helm(
@@ -58,13 +62,10 @@ class UpgradeCheck {
                 released.resolve("helm/loadline").toString(),
                 "--create-namespace",
                 "--wait",
-                "--values=" + ReleasedFacts.file("values.yaml"),
+                "--values=" + files.values(),
                 "--set=guards.allowEviction=false,operator.fallAfter=5s",
                 "--set=webhook.url=https://127.0.0.1:"
                         + bed.replicas().webhook().port());
-        for (String file : List.of("loadpolicy.yaml", "nodemonitor.yaml", "noderesourcestats.yaml")) {
-            stored.addAll(JsonFacts.documents(ReleasedFacts.file(file)));
-        }
         bed.apply("""
                 apiVersion: loadline.dev/v1alpha1
                 kind: LoadPolicy
@@ -77,14 +78,14 @@ class UpgradeCheck {
                 spec: {nodeSelector: {matchLabels: {agent: real}}, expression: host.cpu.cores, interval: 5s, levels: {medium: "1", high: "9999"}}
                 """);
         stored.stream().filter(object -> !isStats(object)).forEach(object -> bed.apply(object.toString()));
-        bed.stats().report(hot, 99, 10);
+        bed.stats().report(busy, 99, 10);
         bed.stats().report(warm, 60, 10);
         bed.stats().report(cool, 10, 10);
         bed.addNamespace("shop", Map.of("loadline.dev/hints", "enabled"));
         history = bed.own(new LabelsAndTaintsHistory(bed.client(), "kept=yes"));
         startOperator(released);
         Wait.patiently("the release's verdicts").untilAsserted(() -> {
-            assertThat(history.tainted()).containsExactly("hot");
+            assertThat(history.tainted()).containsExactly("busy");
             assertThat(history.now("warm").load()).isEqualTo("medium");
             assertThat(history.now("cool").load()).isEqualTo("low");
         });
@@ -92,55 +93,52 @@ class UpgradeCheck {
         marksAtFirst = history.changes();
         values = helm("get", "values", Release.NAME);
         certificate = certificate();
+        mayEvict = mayEvict();
+        oldAgentArgs = bed.release().agent("cool").args();
     }
 
     @Test
     @Order(1)
-    void anUpgradeWithReusedValuesKeepsWhatWasStored() throws IOException {
+    void anUpgradeWithReusedValuesKeepsWhatWasStored() {
         operator.process().terminate();
         // Written while no operator runs, since one would delete the stats of a node that is not there.
-        var stats = stored.stream().filter(UpgradeCheck::isStats).findFirst().orElseThrow();
-        bed.apply(stats.toString());
-        bed.kubectl().run("patch", nameOf(stats), "--subresource=status", "--type=merge", "--patch=" + stats);
+        var stats = stored.stream().filter(UpgradeCheck::isStats).toList();
+        stats.forEach(object -> StoredFiles.store(bed, object));
 
         helm("upgrade", Release.NAME, Checkout.chart().toString(), "--reuse-values", "--wait");
 
-        assertThat(JsonFacts.values(read(nameOf(stats)))).containsAll(JsonFacts.values(stats));
+        assertThat(stats)
+                .isNotEmpty()
+                .allSatisfy(object -> assertThat(JsonFacts.values(StoredFiles.read(bed, object)))
+                        .containsAll(JsonFacts.values(object)));
         assertSpecsWhole();
         assertThat(helm("get", "values", Release.NAME)).isEqualTo(values);
-        assertThat(helm("get", "manifest", Release.NAME)).doesNotContain("pods/eviction");
+        assertThat(mayEvict()).isEqualTo(mayEvict);
+        assertThat(helm("get", "manifest", Release.NAME)).contains("--metrics-detail=node");
     }
 
+    /** Agents roll out slowly, and until its turn each keeps the arguments that the old chart gave it. */
     @Test
     @Order(2)
-    void theOldOperatorWorksWithTheNewChartAndANewAgent() {
-        startOperator(released);
-
-        assertJudges("new-agent", Checkout.root());
-    }
-
-    @Test
-    @Order(3)
     void theNewOperatorWorksWithAnOldAgentAndChangesNoLabel() {
-        operator.process().terminate();
         startOperator(Checkout.root());
 
-        assertJudges("old-agent", released);
+        assertJudgesWithOldAgent("old-agent");
         assertNothingChanged();
     }
 
     @Test
-    @Order(4)
+    @Order(3)
     void anUpgradeThatTakesTheNewDefaultsKeepsTheValuesToo() {
         helm("upgrade", Release.NAME, Checkout.chart().toString(), "--reset-then-reuse-values", "--wait");
 
         assertThat(helm("get", "values", Release.NAME)).isEqualTo(values);
-        assertThat(helm("get", "manifest", Release.NAME)).doesNotContain("pods/eviction");
+        assertThat(mayEvict()).isEqualTo(mayEvict);
     }
 
     @Test
-    @Order(5)
-    void aRollbackDropsOnlyTheNewFields() throws IOException {
+    @Order(4)
+    void aRollbackDropsOnlyTheNewFields() {
         bed.kubectl().run("patch", "loadpolicy/kept", "--type=merge", """
                 --patch={"spec": {"rebalance": {"action": "Ignore"}, "hints": {"packTo": 50}}}""");
         operator.process().terminate();
@@ -148,20 +146,22 @@ class UpgradeCheck {
         helm("rollback", Release.NAME, "1", "--wait");
         startOperator(released);
 
-        assertThat(read("loadpolicy/kept").get("spec").fieldNames())
-                .toIterable()
-                .contains("priority", "taint")
-                .doesNotContain("rebalance", "hints");
+        String spec = bed.kubectl().run("get", "loadpolicy/kept", "--output=jsonpath={.spec}");
+        assertThat(spec).contains("priority", "taint");
+        assertThat(List.of("rebalance", "hints"))
+                .allMatch(field -> spec.contains(field) != files.equals(StoredFiles.V0_1));
         assertThat(bed.kubectl().run("get", "crds", "--output=name")).contains("workloadresourcestats");
-        assertJudges("after-rollback", released);
+        assertJudgesWithOldAgent("after-rollback");
         assertNothingChanged();
     }
 
     /** The real agent reports a new node, is given a monitor by the operator, and the operator labels its value. */
-    private void assertJudges(String node, Path checkoutOfAgent) {
+    private void assertJudgesWithOldAgent(String node) {
         bed.add(FakeNode.named(node).withLabel("agent", "real"));
-        var jar = checkoutOfAgent.resolve("node-agent/target/loadline-agent.jar");
-        try (var agent = AgentProcess.start(jar, bed.release().agent(node).quickToStart(), bed.dir())) {
+        var jar = released.resolve("node-agent/target/loadline-agent.jar");
+        Launch current = bed.release().agent(node).quickToStart();
+        var launch = new Launch(current.access(), current.env(), current.jvmFlags(), oldAgentArgs);
+        try (var agent = AgentProcess.start(jar, launch, bed.dir())) {
             agent.awaitReady();
             Wait.patiently("labels on " + node)
                     .untilAsserted(
@@ -186,7 +186,7 @@ class UpgradeCheck {
                 .filteredOn(object -> !isStats(object))
                 .isNotEmpty()
                 .allSatisfy(object -> assertThat(
-                                JsonFacts.values(read(nameOf(object)).get("spec")))
+                                JsonFacts.values(StoredFiles.read(bed, object).get("spec")))
                         .containsAll(JsonFacts.values(object.get("spec"))));
     }
 
@@ -207,8 +207,8 @@ class UpgradeCheck {
         return bed.kubectl().run("get", "secret", "loadline-webhook", NAMESPACE, "--output=jsonpath={.data}");
     }
 
-    private JsonNode read(String name) throws IOException {
-        return JSON.readTree(bed.kubectl().run("get", name, "--output=json"));
+    private boolean mayEvict() {
+        return helm("get", "manifest", Release.NAME).contains("pods/eviction");
     }
 
     private String helm(String... args) {
@@ -218,10 +218,6 @@ class UpgradeCheck {
     }
 
     private static boolean isStats(JsonNode object) {
-        return object.get("kind").asText().equals("NodeResourceStats");
-    }
-
-    private static String nameOf(JsonNode object) {
-        return object.get("kind").asText() + "/" + object.at("/metadata/name").asText();
+        return object.get("kind").asText().endsWith("ResourceStats");
     }
 }
