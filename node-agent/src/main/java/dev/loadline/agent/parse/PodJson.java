@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodInfo;
-import dev.loadline.api.Quantities;
 import dev.loadline.api.Workloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -62,11 +61,11 @@ public final class PodJson {
                 !ended && running < pod.at("/spec/containers").size(),
                 PodResources.ofPod(pod),
                 List.copyOf(containers),
-                ended ? null : endpoint(metadata, status));
+                ended ? null : endpoint(pod, metadata));
     }
 
-    private static PodInfo.@Nullable Endpoint endpoint(JsonNode metadata, JsonNode status) {
-        String address = status.path("podIP").asText("");
+    private static PodInfo.@Nullable Endpoint endpoint(JsonNode pod, JsonNode metadata) {
+        String address = pod.at("/status/podIP").asText("");
         if (address.isEmpty() || metadata.path("labels").size() > MAX_LABELS) {
             return null;
         }
@@ -74,10 +73,7 @@ public final class PodJson {
         metadata.path("labels")
                 .properties()
                 .forEach(label -> labels.put(label.getKey(), label.getValue().asText()));
-        boolean ready = status.path("conditions")
-                .valueStream()
-                .anyMatch(condition -> "Ready".equals(condition.path("type").asText())
-                        && "True".equals(condition.path("status").asText()));
+        boolean ready = !condition(pod, "Ready").isMissingNode();
         return new PodInfo.Endpoint(address, Map.copyOf(labels), ready, metadata.hasNonNull("deletionTimestamp"));
     }
 
@@ -127,16 +123,21 @@ public final class PodJson {
 
     /** The kubelet can stamp a condition after the container has started; then the time is not known. */
     private static @Nullable Double secondsSince(JsonNode pod, String conditionType, @Nullable Instant started) {
+        Instant since = time(condition(pod, conditionType).path("lastTransitionTime"));
+        return since == null || started == null || started.isBefore(since)
+                ? null
+                : (double) ChronoUnit.SECONDS.between(since, started);
+    }
+
+    /** A missing node unless that condition is true. */
+    static JsonNode condition(JsonNode pod, String type) {
         for (JsonNode condition : pod.at("/status/conditions")) {
-            if (conditionType.equals(condition.path("type").asText())
+            if (type.equals(condition.path("type").asText())
                     && "True".equals(condition.path("status").asText())) {
-                Instant since = time(condition.path("lastTransitionTime"));
-                return since == null || started == null || started.isBefore(since)
-                        ? null
-                        : (double) ChronoUnit.SECONDS.between(since, started);
+                return condition;
             }
         }
-        return null;
+        return Json.MAPPER.missingNode();
     }
 
     /** A container's spec for its status, or its status for its spec. */
@@ -178,17 +179,11 @@ public final class PodJson {
         for (JsonNode json : spec.path("containers")) {
             var container = new Container();
             container.setName(json.path("name").asText());
-            container.setResources(new ResourceRequirements());
+            var requests = new HashMap<String, Quantity>();
             for (var request : json.at("/resources/requests").properties()) {
-                if (Quantities.number(request.getValue()).isPresent()) {
-                    container
-                            .getResources()
-                            .getRequests()
-                            .put(
-                                    request.getKey(),
-                                    new Quantity(request.getValue().asText().strip()));
-                }
+                requests.put(request.getKey(), new Quantity(request.getValue().asText(), ""));
             }
+            container.setResources(new ResourceRequirements(List.of(), Map.of(), requests));
             containers.add(container);
         }
         return containers;

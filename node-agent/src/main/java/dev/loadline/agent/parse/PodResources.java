@@ -2,81 +2,72 @@ package dev.loadline.agent.parse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.model.PodInfo;
+import dev.loadline.api.PodTotals;
+import dev.loadline.api.PodTotals.Amounts;
+import dev.loadline.api.PodTotals.Part;
 import dev.loadline.api.Quantities;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.OptionalDouble;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
-/**
- * Requests and limits, summed for a pod as the scheduler sums them. After a resize the spec is only a wish, which the
- * kubelet may put off or refuse, so what the status says that it granted comes first.
- */
+/** Reads requests and limits: a container's as the kubelet granted them, and a pod's for {@link PodTotals}. */
 final class PodResources {
+    private static final String REQUESTS = "/resources/requests";
+    private static final String LIMITS = "/resources/limits";
+
     private PodResources() {}
 
-    static PodInfo.Resources of(JsonNode container, JsonNode status) {
-        return resources(path -> granted(container, status, path));
+    static PodInfo.Resources of(JsonNode spec, JsonNode status) {
+        var requests = amounts(spec.at(REQUESTS), status.path("allocatedResources"), status.at(REQUESTS));
+        return resources(requests, amounts(spec.at(LIMITS), status.at(LIMITS)));
     }
 
     static PodInfo.Resources ofPod(JsonNode pod) {
-        return resources(path -> total(pod.path("spec"), pod.path("status"), path));
-    }
-
-    private static PodInfo.Resources resources(Function<String, @Nullable Double> amount) {
-        Double requestBytes = amount.apply("/requests/memory");
-        Double limitBytes = amount.apply("/limits/memory");
-        return new PodInfo.Resources(
-                amount.apply("/requests/cpu"),
-                requestBytes == null ? null : Math.round(requestBytes),
-                amount.apply("/limits/cpu"),
-                limitBytes == null ? null : Math.round(limitBytes));
-    }
-
-    private static @Nullable Double total(JsonNode spec, JsonNode status, String path) {
-        Double own = amount(spec.at("/resources" + path));
-        Double total = own != null ? own : ofContainers(spec, status, path);
-        Double overhead = amount(spec.at("/overhead" + path.substring(path.lastIndexOf('/'))));
-        // The status of a pod with resources of its own gives what its cgroup was granted, overhead and all.
-        Double ofCgroup = own == null ? null : amount(status.at("/resources" + path));
-        if (ofCgroup != null) {
-            return ofCgroup;
-        }
-        return total == null || overhead == null ? total : Double.valueOf(total + overhead);
-    }
-
-    /** Init containers run one at a time, beside the sidecars before them. One container with no limit lifts the pod's. */
-    private static @Nullable Double ofContainers(JsonNode spec, JsonNode status, String path) {
-        double running = 0;
-        double peak = 0;
-        int given = 0;
-        int count = 0;
+        JsonNode status = pod.path("status");
+        var containers = new ArrayList<Part>();
         for (String kind : List.of("initContainer", "container")) {
-            for (JsonNode container : spec.path(kind + "s")) {
-                Double amount = granted(container, PodJson.namesake(status.path(kind + "Statuses"), container), path);
-                double withThis = running + (amount == null ? 0 : amount);
-                peak = Math.max(peak, withThis);
-                if ("container".equals(kind)
-                        || "Always".equals(container.path("restartPolicy").asText())) {
-                    running = withThis;
-                }
-                given += amount == null ? 0 : 1;
-                count++;
+            for (JsonNode spec : pod.at("/spec/" + kind + "s")) {
+                boolean lasting = "container".equals(kind)
+                        || "Always".equals(spec.path("restartPolicy").asText());
+                containers.add(part(lasting, spec, PodJson.namesake(status.path(kind + "Statuses"), spec)));
             }
         }
-        return given == 0 || (path.startsWith("/limits") && given < count) ? null : peak;
+        JsonNode resize = PodJson.condition(pod, "PodResizePending").path("reason");
+        boolean refused =
+                "Infeasible".equals(resize.asText(status.path("resize").asText()));
+        Part own = part(true, pod.path("spec"), status);
+        var totals = new PodTotals(containers, own, amounts(pod.at("/spec/overhead")), refused);
+        var limits = new HashMap<>(Map.of("cpu", totals.limit("cpu"), "memory", totals.limit("memory")));
+        limits.values().removeIf(limit -> limit == 0 || limit.isInfinite());
+        return resources(totals.requests(), limits);
     }
 
-    private static @Nullable Double granted(JsonNode spec, JsonNode status, String path) {
-        Double amount = amount(status.at("/resources" + path));
-        if (amount == null && path.startsWith("/requests")) {
-            amount = amount(status.at(path.replace("/requests", "/allocatedResources")));
+    private static PodInfo.Resources resources(Map<String, Double> requests, Map<String, Double> limits) {
+        return new PodInfo.Resources(
+                requests.get("cpu"),
+                requests.containsKey("memory") ? Math.round(requests.get("memory")) : null,
+                limits.get("cpu"),
+                limits.containsKey("memory") ? Math.round(limits.get("memory")) : null);
+    }
+
+    private static Part part(boolean lasting, JsonNode spec, JsonNode status) {
+        Amounts actual = status.has("resources") ? amountsOf(status) : null;
+        return new Part(lasting, amountsOf(spec), actual, amounts(status.path("allocatedResources")));
+    }
+
+    private static Amounts amountsOf(JsonNode holder) {
+        return new Amounts(amounts(holder.at(REQUESTS)), amounts(holder.at(LIMITS)));
+    }
+
+    /** Of each resource, the last that gives it. */
+    private static Map<String, Double> amounts(JsonNode... lists) {
+        var amounts = new HashMap<String, Double>();
+        for (JsonNode list : lists) {
+            for (String name : List.of("cpu", "memory")) {
+                Quantities.number(list.path(name)).ifPresent(amount -> amounts.put(name, Math.max(0, amount)));
+            }
         }
-        return amount != null ? amount : amount(spec.at("/resources" + path));
-    }
-
-    private static @Nullable Double amount(JsonNode quantity) {
-        OptionalDouble amount = Quantities.number(quantity);
-        return amount.isPresent() && amount.getAsDouble() >= 0 ? amount.getAsDouble() : null;
+        return amounts;
     }
 }

@@ -78,13 +78,15 @@ public final class PodsFile {
         retain(
                 pod.path("status"),
                 "phase",
+                "resize",
                 "resources",
                 "qosClass",
                 "conditions",
                 "initContainerStatuses",
                 "containerStatuses",
                 "ephemeralContainerStatuses");
-        pod.at("/status/conditions").forEach(condition -> retain(condition, "type", "status", "lastTransitionTime"));
+        pod.at("/status/conditions")
+                .forEach(condition -> retain(condition, "type", "status", "reason", "lastTransitionTime"));
         for (String kind : PodJson.KINDS) {
             pod.at("/spec/" + kind + "s").forEach(container -> retain(container, "name", "resources", "restartPolicy"));
             for (JsonNode status : pod.at("/status/" + kind + "Statuses")) {

@@ -263,16 +263,31 @@ class NodeKindsTest {
                 "'resources':{'requests':{'cpu':'500m','memory':'1Gi'}}",
                 "'allocatedResources':{'cpu':'500m','memory':'1Gi'}"
             })
-    void aResizeCountsOnlyOnceTheKubeletHasGrantedIt(String granted) throws IOException {
+    void aContainersResizeCountsOnlyOnceTheKubeletHasGrantedIt(String granted) throws IOException {
         String pod = FakeHost.web("'requests':{'cpu':'64','memory':'900Gi'}", granted + "," + FakeHost.running(CID));
         both(host -> host.pod(1, 1)
                 .raw("pods.json", FakeHost.json("{'items':[" + pod + "]}").toString()));
 
-        assertThat(figures(
-                        "/pods/0/containers/0/cpu/requestCores",
-                        "/pods/0/containers/0/memory/requestBytes",
-                        "/views/requested/cpuCores"))
-                .containsExactly(0.5, 1.0 * GIB, 0.5);
+        assertThat(figures("/pods/0/containers/0/cpu/requestCores", "/pods/0/containers/0/memory/requestBytes"))
+                .containsExactly(0.5, 1.0 * GIB);
+        assertCapturesReplayTheSame();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'conditions':[{'type':'PodResizePending','status':'True','reason':'Deferred'}]   | 6
+            'conditions':[{'type':'PodResizePending','status':'True','reason':'Infeasible'}] | 0.5
+            'resize':'Infeasible'                                                            | 0.5
+            """)
+    void aPodsResizeIsReservedUnlessItWasRefused(String state, double cores) throws IOException {
+        String pod =
+                "{'metadata':{'uid':'u'},'spec':{'containers':[{'name':'app','resources':{'requests':{'cpu':'6'}}}]},"
+                        + "'status':{" + state
+                        + ",'containerStatuses':[{'name':'app','resources':{'requests':{'cpu':'500m'}}}]}}";
+        both(host ->
+                host.raw("pods.json", FakeHost.json("{'items':[" + pod + "]}").toString()));
+
+        assertThat(figures("/views/requested/cpuCores")).containsExactly(cores);
         assertCapturesReplayTheSame();
     }
 
