@@ -101,6 +101,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -29,7 +29,8 @@ public record ControlPlaneBinaries(String searchPath) {
         }
     }
 
-    public static ControlPlaneBinaries find() {
+    /** Callers take turns, so that only the first installs. */
+    public static synchronized ControlPlaneBinaries find() {
         return find(System.getenv());
     }
 

@@ -2,6 +2,7 @@ package dev.loadline.testbed.net;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -22,7 +23,9 @@ public final class Loopback {
     private static final int FIRST_PORT = 12_000;
     private static final int LAST_PORT = 32_000;
 
-    private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+    /** A port is unbound until its program has started. The UDP port of that number tells every testbed that it is taken. */
+    private static final Set<DatagramSocket> CLAIMS = ConcurrentHashMap.newKeySet();
+
     private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
@@ -30,10 +33,11 @@ public final class Loopback {
 
     private Loopback() {}
 
+    /** No testbed on this machine gives out the same port while this JVM lives. */
     public static int freePort() {
         return ThreadLocalRandom.current()
                 .ints(1000, FIRST_PORT, LAST_PORT)
-                .filter(port -> HANDED_OUT.add(port) && isFree(port))
+                .filter(Loopback::claim)
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("Cannot listen on " + HOST));
     }
@@ -67,8 +71,9 @@ public final class Loopback {
         }
     }
 
-    private static boolean isFree(int port) {
+    private static boolean claim(int port) {
         try (var socket = new ServerSocket()) {
+            CLAIMS.add(new DatagramSocket(address(port)));
             socket.bind(address(port));
             return true;
         } catch (IOException e) {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @EndToEnd
+@StartsEarly
 class DemoIT {
     @Test
     void onceShowsABurstBothWaysAndLeavesNoProcess(@TempDir Path dir) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.TestMethodOrder;
  * and the last replaces the leader.
  */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class GuardsIT {
     private static final String SHARE = "ExceededShareSize";

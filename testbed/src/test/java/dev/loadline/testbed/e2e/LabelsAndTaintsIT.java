@@ -26,6 +26,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** Stats take two minutes to go stale, so one node falls silent first and the other tests run meanwhile. */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LabelsAndTaintsIT {
     private static final Duration FALL_AFTER = ofSeconds(1);

@@ -11,6 +11,7 @@ import dev.loadline.testbed.bench.agent.NodeExporter;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.MergePatch;
 import dev.loadline.testbed.cluster.RawStats;
+import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.AgentProcess;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The node "real" has the real agent, reading this machine's /proc. The node "other" is idle and reports what it is told. */
 @EndToEnd
+@StartsEarly
 class MonitorsIT {
     private static final FakeNode OTHER = FakeNode.named("other");
     private static final String BALLAST = "ballast";
@@ -165,7 +167,7 @@ class MonitorsIT {
 
     @Test
     void anExportersValueGivesALabelAndAPlacementAndFollowsItsPod() {
-        var first = bed.own(new FakeExporter(2, 0, gpus(3, 98, 99)));
+        var first = bed.own(new FakeExporter(2, Loopback.freePort(), gpus(3, 98, 99)));
         var second = bed.own(new FakeExporter(3, first.port(), gpus(3, 4, 5)));
         exporterPod("gpu", "first", "real", "dcgm", first);
         gpuMonitor(first.port());
@@ -185,7 +187,7 @@ class MonitorsIT {
 
     @Test
     void aMonitorAsksOnlyASelectedPodOfItsNamespaceOnItsOwnNode() {
-        var wanted = bed.own(new FakeExporter(2, 0, gpus(7)));
+        var wanted = bed.own(new FakeExporter(2, Loopback.freePort(), gpus(7)));
         var unwanted = bed.own(new FakeExporter(3, wanted.port(), gpus(1)));
         var ofNode = bed.own(new FakeExporter(1, wanted.port(), gpus(2)));
         exporterPod("gpu", "on-another-node", "other", "dcgm", unwanted);

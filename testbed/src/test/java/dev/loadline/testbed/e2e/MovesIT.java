@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * cluster has five a minute. The first tests change the installation, and the last ones kill leaders.
  */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MovesIT {
     private static final App WEB = App.using(22);

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * own namespace and its own nodes, of 8 cores each.
  */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class NeverWorseIT {
     private static final String OWN_PREFERENCE =

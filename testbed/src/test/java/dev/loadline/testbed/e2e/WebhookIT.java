@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** The webhook's certificate, what happens without the webhook, and the reconciler that follows up. */
 @EndToEnd
+@StartsEarly
 class WebhookIT {
 
     private Shop shop;

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** The agents are the real code at ten times the speed. The JVM burns 2 cores for 40 s, and every pod then uses 700m. */
 @EndToEnd
+@StartsEarly
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class WorkloadStatsIT {
