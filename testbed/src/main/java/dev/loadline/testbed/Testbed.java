@@ -50,11 +50,15 @@ public final class Testbed implements AutoCloseable {
         release = new Release(client, controlPlane.admin(), helm(), replicas.webhook());
     }
 
-    /** For tests: JVMs are tuned to start quickly. */
+    /** For tests: JVMs are tuned to start quickly, and do not verify classes. */
     public static Testbed start(String name) {
-        return startIn(newDirectory(name));
+        return new Testbed(
+                ControlPlaneBinaries.find(),
+                newDirectory(name),
+                launch -> launch.quickToStart().unverified());
     }
 
+    /** For the demo, whose tests thereby show that the classes pass verification. */
     public static Testbed startIn(Path dir) {
         return new Testbed(ControlPlaneBinaries.find(), dir, Launch::quickToStart);
     }
