@@ -34,6 +34,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The questions that people bring to the dashboard, asked in Chromium. The last tests replace the operator. */
 @EndToEnd
+@StartsEarly
 @ExtendWith(NeedsChromium.class)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardAnswersIT {
@@ -74,7 +75,7 @@ class DashboardAnswersIT {
         this.bed = bed;
         PlaywrightAssertions.setDefaultAssertionTimeout((double) Wait.PATIENCE.toMillis());
         chromium = bed.own(new Chromium());
-        bed.install("guards.allowEviction=true");
+        bed.install("guards.allowEviction=true", Shop.PATIENT_WEBHOOK);
         bed.addNamespace("shop", Map.of());
         cluster = new DashboardCluster(bed);
         cluster.addNodes();

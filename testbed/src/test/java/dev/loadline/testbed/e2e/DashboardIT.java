@@ -31,6 +31,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Every page in Chromium. The first test fills the cluster, and the last ones replace the operator. */
 @EndToEnd
+@StartsEarly
 @ExtendWith(NeedsChromium.class)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardIT {
@@ -50,7 +51,7 @@ class DashboardIT {
     void start(Testbed bed) {
         PlaywrightAssertions.setDefaultAssertionTimeout((double) Wait.PATIENCE.toMillis());
         chromium = bed.own(new Chromium());
-        bed.install();
+        bed.install(Shop.PATIENT_WEBHOOK);
         operator = bed.startOperator();
     }
 

@@ -15,4 +15,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @ExtendWith(TestbedExtension.class)
-public @interface EndToEnd {}
+public @interface EndToEnd {
+    /**
+     * Whether to use, along with other classes and at the same time, the one cluster where the chart is installed and an
+     * operator runs. That saves starting them. Each test then keeps to a {@link Pool} and a {@link Shop} of its own, gives
+     * every pod and policy its pool's selector, and stops, upgrades and evicts nothing.
+     */
+    boolean shared() default false;
+}

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  * Random pods against the real scheduler. A copy of each is pinned to every node that its hint names, and to one that
  * it does not; the scheduler must bind the first kind and refuse the second.
  */
-@EndToEnd
+@EndToEnd(shared = true)
 class FeasibilityIT {
     private static final int PODS = 12;
     private static final List<String> NODES = List.of("n0", "n1", "n2", "n3", "n4", "n5");
@@ -28,22 +28,26 @@ class FeasibilityIT {
 
     @Test
     void theSchedulerAcceptsTheNodesThatAHintNamesAndNoOthers(Testbed bed) {
-        bed.install(Shop.PATIENT_WEBHOOK);
         for (int i = 0; i < NODES.size(); i++) {
             bed.stats()
-                    .report(bed.add(FakeNode.named("n" + i).inZone("z" + i % 3).withCores(2 + i)), 10 * i, 10);
+                    .report(
+                            bed.add(FakeNode.named("n" + i)
+                                    .withLabel("pool", "feasibility")
+                                    .inZone("z" + i % 3)
+                                    .withCores(2 + i)),
+                            10 * i,
+                            10);
         }
         bed.kubectl().run("taint", "node", "n3", "special:NoSchedule");
         bed.kubectl().run("cordon", "n4");
-        bed.startOperator();
-        var shop = new Shop(bed, "shop", true);
+        var shop = new Shop(bed, "feasibility", true);
         shop.createPod(
                 "db",
                 "",
                 "nodeName: n1, containers: [{name: main, image: none,"
                         + " ports: [{containerPort: 80, hostPort: 80}], resources: {requests: {cpu: 1}}}]");
         shop.awaitLabelled(NODES);
-        shop.awaitReason("best of 4 nodes");
+        shop.awaitReason("nodeSelector: {pool: feasibility}", "best of 4 nodes");
 
         var verdicts = new ArrayList<Boolean>();
         for (int i = 0; i < PODS; i++) {
@@ -71,7 +75,7 @@ class FeasibilityIT {
                 "initContainers: [{name: first, image: none, %s resources: {requests: {cpu: %s}}}]"
                         .formatted(oneOf("", "restartPolicy: Always,"), oneOf("0", "1", "3")),
                 "tolerations: [%s]".formatted(oneOf("", "{key: special, operator: Exists}")),
-                "nodeSelector: {%s}".formatted(oneOf("", "", "", Shop.ZONE + ": z0")),
+                "nodeSelector: {pool: feasibility, %s}".formatted(oneOf("", "", "", Shop.ZONE + ": z0")),
                 "affinity: {%s}"
                         .formatted(oneOf(
                                 "",

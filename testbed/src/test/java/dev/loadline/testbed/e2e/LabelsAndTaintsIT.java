@@ -38,11 +38,11 @@ class LabelsAndTaintsIT {
 
     @BeforeAll
     void silenceATaintedNode(Testbed bed) {
-        bed.install("operator.fallAfter=" + FALL_AFTER.toSeconds() + "s");
+        bed.install("operator.fallAfter=" + FALL_AFTER.toSeconds() + "s", Shop.PATIENT_WEBHOOK);
         operator = bed.startOperator();
         silent = new Pool(bed, "silent")
                 .withPolicy("staleAfter: 2m, taint: {after: 1s}")
-                .withNodesAt(95, 10);
+                .withNodesAt(97, 30, 40);
         silent.awaitTaint(0);
         bed.stats().silence("silent-0");
         silentSince = Instant.now();
@@ -141,6 +141,20 @@ class LabelsAndTaintsIT {
 
     @Test
     @Order(5)
+    void aHotNodeWhoseAgentWentSilentGetsNoPod(Testbed bed) {
+        silent.awaitLoad(0, "unknown");
+        var shop = new Shop(bed, "silent", true);
+        String spec = "nodeSelector: {pool: silent}, "
+                + "containers: [{name: main, image: none, resources: {requests: {cpu: 100m}}}]";
+        shop.awaitReason(spec, "Prefers silent");
+
+        assertThat(shop.job("work", 12, spec))
+                .extracting(pod -> pod.getSpec().getNodeName())
+                .doesNotContain("silent-0");
+    }
+
+    @Test
+    @Order(6)
     void aRestartChangesNothingAndRevivesNoStaleNode(Testbed bed) {
         // Node 0 is high only by hysteresis, and node 1 keeps a taint that a fresh choice would give to node 2.
         var pool = new Pool(bed, "restart").withPolicy("taint: {after: 1s}").withNodesAt(80, 93, 10, 10);
@@ -165,34 +179,13 @@ class LabelsAndTaintsIT {
     }
 
     @Test
-    @Order(6)
+    @Order(7)
     void anAgentThatComesBackRevivesItsNode() {
         silent.awaitLoad(0, "unknown");
 
         silent.report(0, 10);
 
         silent.awaitLoad(0, "low");
-    }
-
-    @Test
-    @Order(7)
-    void aNewLeaderStartsAWaitThatDippedAgain(Testbed bed) {
-        bed.install("operator.fallAfter=10m");
-        operator.process().terminate();
-        operator = bed.startOperator();
-        var pool = new Pool(bed, "dip").withPolicy("taint: {after: 20s}").withNodesAt(95, 10);
-        pool.awaitAssessment(0, assessment -> assertThat(assessment.taint).isEqualTo("waiting"));
-        pool.report(0, 84);
-        pool.awaitAssessment(0, assessment -> assertThat(assessment.dipped).isTrue());
-        Wait.pause(ofSeconds(5));
-
-        operator.process().terminate();
-        pool.report(0, 95);
-        Instant dipEnded = Instant.now();
-        operator = bed.startOperator();
-        pool.awaitTaint(0);
-
-        assertThat(Duration.between(dipEnded, Instant.now())).isGreaterThanOrEqualTo(ofSeconds(20));
     }
 
     /** As kubectl does it: read, change, write with the version, and start again on a conflict. */

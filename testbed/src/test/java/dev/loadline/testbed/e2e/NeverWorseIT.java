@@ -17,10 +17,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,37 +25,21 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Situations in which a hint could place a pod worse than the scheduler alone, or make a request fail. Each test has its
  * own namespace and its own nodes, of 8 cores each.
  */
-@EndToEnd
-@StartsEarly
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@EndToEnd(shared = true)
 class NeverWorseIT {
     private static final String OWN_PREFERENCE =
             "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution:"
                     + " [{weight: 5, preference: {matchExpressions: [{key: %s, operator: In, values: [any-0]}]}}]}}";
 
+    private static final String IN_ANY = "nodeSelector: {pool: any}, ";
+
     private Testbed bed;
-    private Case silent;
     private Case any;
 
     @BeforeAll
-    void install(Testbed testbed) {
+    void addAPool(Testbed testbed) {
         bed = testbed;
-        bed.install(Shop.PATIENT_WEBHOOK, "hints.schedulers={default-scheduler,second}");
-        bed.startOperator();
-        silent = new Case("silent", 97, 30, 40);
-        silent.pool.withPolicy("staleAfter: 2m");
-        bed.stats().silence("silent-0");
         any = new Case("any", 10, 20);
-    }
-
-    /** Last, so that the stats go stale while the other tests run. */
-    @Test
-    @Order(Integer.MAX_VALUE)
-    void aHotNodeWhoseAgentWentSilentGetsNoPod() {
-        silent.pool.awaitLoad(0, "unknown");
-        Wait.patiently("the taint to go").until(() -> !silent.pool.marks(0).isTainted());
-
-        assertThat(byNode(silent.shop.job("work", 12, silent.spec("100m")))).doesNotContainKey("silent-0");
     }
 
     @Test
@@ -283,13 +264,13 @@ class NeverWorseIT {
 
     @Test
     void onlyPodsThatAListedSchedulerWillPlaceNowGetTerms() {
-        Pod gated = any.shop.createPod("gated", "", "schedulingGates: [{name: example.com/queue}]");
-        Pod foreign = any.shop.createPod("foreign", "", "schedulerName: volcano");
+        Pod gated = any.shop.createPod("gated", "", IN_ANY + "schedulingGates: [{name: example.com/queue}]");
+        Pod foreign = any.shop.createPod("foreign", "", IN_ANY + "schedulerName: volcano");
 
         assertThat(List.of(gated, foreign)).allMatch(pod -> pod.getSpec().getAffinity() == null);
         assertThat(Shop.reason(gated)).contains("scheduling gate");
         assertThat(Shop.reason(foreign)).contains("hints.schedulers");
-        assertThat(Shop.steeredTo(any.shop.createPod("listed", "", "schedulerName: second")))
+        assertThat(Shop.steeredTo(any.shop.createPod("listed", "", IN_ANY + "schedulerName: second")))
                 .isNotEmpty();
     }
 
@@ -303,8 +284,8 @@ class NeverWorseIT {
                 "affinity: null");
         String manifests = IntStream.range(0, specs.size())
                 .mapToObj(i -> "---\n{apiVersion: v1, kind: Pod, %s}\n"
-                        .formatted(
-                                Shop.template("applied", "name: applied-%s-%d".formatted(serverSide, i), specs.get(i))))
+                        .formatted(Shop.template(
+                                "applied", "name: applied-%s-%d".formatted(serverSide, i), IN_ANY + specs.get(i))))
                 .collect(Collectors.joining());
 
         for (int time = 0; time < 2; time++) {
@@ -319,7 +300,7 @@ class NeverWorseIT {
 
     @Test
     void aPodWithAnnotationsJustUnderTheLimitIsCreated() {
-        Pod pod = any.shop.draft("large", "", "");
+        Pod pod = any.shop.draft("large", "", IN_ANY);
         pod.getMetadata().getAnnotations().put("big", "x".repeat((256 << 10) - 10));
 
         bed.client().resource(pod).create();
@@ -370,8 +351,7 @@ class NeverWorseIT {
         }
 
         void awaitReason(String words) {
-            Wait.patiently("a reason with " + words)
-                    .untilAsserted(() -> assertThat(Shop.reason(trial("100m"))).contains(words));
+            shop.awaitReason(spec("100m"), words);
         }
 
         void annotateNamespace(String annotation, String wordsInReason) {

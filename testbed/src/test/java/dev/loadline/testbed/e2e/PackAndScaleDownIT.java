@@ -6,36 +6,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
-import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.Wait;
-import dev.loadline.testbed.release.OperatorProcess;
-import dev.loadline.testbed.release.Release;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
 /** The strategy pack on the real scheduler, and deletion costs on real ReplicaSets. Nodes have 8 cores. */
-@EndToEnd
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@EndToEnd(shared = true)
 class PackAndScaleDownIT {
     private static final String OUR_COST = "-7919";
     private static final String SCALE_DOWN = "rebalance: {scaleDown: true}";
 
     private Testbed bed;
-    private OperatorProcess operator;
 
     @BeforeAll
-    void install(Testbed testbed) {
+    void keep(Testbed testbed) {
         bed = testbed;
-        bed.install(Shop.PATIENT_WEBHOOK, "operator.fallAfter=1s");
-        operator = bed.startOperator();
     }
 
     @Test
@@ -107,37 +96,6 @@ class PackAndScaleDownIT {
         }
         bed.kubectl().run("label", "namespace", "undo", Keys.HINTS + "-");
         awaitMarked("undo", Map.of());
-    }
-
-    /** Last, since it stops the operator. */
-    @Test
-    @Order(Integer.MAX_VALUE)
-    void theCleanupHookTakesTheCostOff() {
-        spreadOverThreeNodes("gone", 3, true).report(0, 80);
-        awaitMarked("gone", Map.of("gone-0", 1L));
-        operator.process().terminate();
-        String hook = bed.helm()
-                .run(
-                        "template",
-                        Release.NAME,
-                        Checkout.chart().toString(),
-                        "--namespace=" + Release.NAMESPACE,
-                        "--show-only=templates/cleanup.yaml");
-        bed.apply(hook);
-        Job job = bed.client()
-                .batch()
-                .v1()
-                .jobs()
-                .inNamespace(Release.NAMESPACE)
-                .withName("loadline-cleanup")
-                .require();
-
-        var cleanup = bed.launchOperator(
-                        bed.release().launchOf(job.getSpec().getTemplate().getSpec(), "cleanup"))
-                .process();
-
-        assertThat(cleanup.exitCode()).as(cleanup.log()).isZero();
-        assertThat(pods("gone").stream().map(PackAndScaleDownIT::cost)).containsOnly("");
     }
 
     /** A Deployment with as many Ready pods on each of three idle nodes, under a policy with scaleDown. */

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The rows of docs/platforms.md that a control plane can show, and the way to a read-only install. In order. */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PlatformsIT {
     private static final String NAMESPACE = "--namespace=" + Release.NAMESPACE;

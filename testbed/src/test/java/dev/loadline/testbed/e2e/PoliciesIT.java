@@ -9,25 +9,12 @@ import dev.loadline.api.NodeResourceStats;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.LabelsAndTaints;
 import dev.loadline.testbed.process.Wait;
-import dev.loadline.testbed.release.OperatorProcess;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 
-@EndToEnd
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@EndToEnd(shared = true)
 class PoliciesIT {
-    private OperatorProcess operator;
-
-    @BeforeAll
-    void install(Testbed bed) {
-        bed.install("operator.fallAfter=1s");
-        operator = bed.startOperator();
-    }
 
     @Test
     void theApiServerRefusesThresholdsOutOfOrderByName(Testbed bed) {
@@ -148,27 +135,6 @@ class PoliciesIT {
                         .anySatisfy(
                                 condition -> assertThat(condition.getMessage()).contains("cpu.percent")));
         assertThat(pool.marks(1).load()).isIn("", "unknown");
-    }
-
-    /** Last, since it changes the whole cluster. */
-    @Test
-    @Order(Order.DEFAULT + 1)
-    void observeModeClearsEveryNodeAndGoesOnAssessing(Testbed bed) {
-        var pool = new Pool(bed, "observed")
-                .withPolicy("dryRun: false, taint: {after: 1s}")
-                .withNodesAt(95, 10);
-        pool.awaitTaint(0);
-
-        bed.install("mode=observe");
-        operator.process().terminate();
-        operator = bed.startOperator();
-        pool.report(1, 80);
-
-        pool.awaitAssessment(1, assessment -> assertThat(assessment.load).isEqualTo("high"));
-        Wait.patiently("clean nodes")
-                .untilAsserted(() -> assertThat(bed.client().nodes().list().getItems())
-                        .extracting(LabelsAndTaints::on)
-                        .containsOnly(LabelsAndTaints.NONE));
     }
 
     private static void awaitStatus(Testbed bed, String name, Consumer<LoadPolicyStatus> requirements) {

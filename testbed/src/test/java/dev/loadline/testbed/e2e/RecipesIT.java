@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.cluster.LabelsAndTaints;
 import dev.loadline.testbed.cluster.RawStats;
 import dev.loadline.testbed.process.Disk;
 import dev.loadline.testbed.process.DocExamples;
@@ -38,7 +39,7 @@ class RecipesIT {
 
     @BeforeAll
     void install(Testbed bed) {
-        bed.install();
+        bed.install(Shop.PATIENT_WEBHOOK);
         List.of(X86, ARM, SHARED, SPARE).forEach(bed::add);
         report(bed, X86, 10, 24_000);
         report(bed, ARM, 40, 40_000);
@@ -154,11 +155,14 @@ class RecipesIT {
         bed.startOperator();
 
         Wait.patiently("a dry run").untilAsserted(() -> {
-            assertThat(bed.node(SHARED.name()).getMetadata().getLabels()).isEqualTo(SHARED.labels());
+            assertThat(bed.client().nodes().list().getItems())
+                    .extracting(LabelsAndTaints::on)
+                    .containsOnly(LabelsAndTaints.NONE);
             assertThat(bed.kubectl().run("get", "nrs", SHARED.name(), "-o=jsonpath={.status.assessment.message}"))
                     .contains("would be tainted");
             Pod pod = trialPod(bed, "default");
-            assertThat(pod.getMetadata().getAnnotations()).containsKey(Keys.REASON);
+            assertThat(Shop.reason(pod)).contains("Dry run, so not applied: would prefer");
+            assertThat(Shop.hinted(pod)).isNotEmpty();
             assertThat(pod.getSpec().getAffinity()).isNull();
         });
     }

@@ -91,8 +91,14 @@ final class Shop {
 
     /** Waits until the webhook has caught up with the nodes and their stats: a trial pod's reason holds these words. */
     void awaitReason(String words) {
+        awaitReason("", words);
+    }
+
+    /** The same for a trial pod with this spec. */
+    void awaitReason(String spec, String words) {
+        var trial = bed.client().resource(draft("trial", "", spec)).dryRun();
         Wait.patiently("a reason with " + words)
-                .untilAsserted(() -> assertThat(reason(trial())).contains(words));
+                .untilAsserted(() -> assertThat(reason(trial.create())).contains(words));
     }
 
     void awaitLabelled(Collection<String> nodes) {

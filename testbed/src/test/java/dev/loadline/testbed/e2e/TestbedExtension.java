@@ -9,9 +9,10 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestWatcher;
 
-/** Starts one testbed for each class that asks for it; JUnit closes it after the class. */
+/** Starts a testbed when it is first asked for. JUnit closes it after its class, or the shared one after the last. */
 final class TestbedExtension implements ExecutionCondition, ParameterResolver, TestWatcher {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(Testbed.class);
+    private static final String SHARED = "shared";
 
     @Override
     public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
@@ -34,6 +35,11 @@ final class TestbedExtension implements ExecutionCondition, ParameterResolver, T
 
     @Override
     public Testbed resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        if (isShared(context)) {
+            return context.getRoot()
+                    .getStore(NAMESPACE)
+                    .getOrComputeIfAbsent(SHARED, key -> startShared(), Testbed.class);
+        }
         var ofClass = context;
         while (ofClass.getTestMethod().isPresent()) {
             ofClass = ofClass.getParent().orElseThrow();
@@ -45,9 +51,25 @@ final class TestbedExtension implements ExecutionCondition, ParameterResolver, T
 
     @Override
     public void testFailed(ExtensionContext context, Throwable cause) {
-        var testbed = context.getStore(NAMESPACE).get(Testbed.class, Testbed.class);
+        var testbed = context.getStore(NAMESPACE).get(isShared(context) ? SHARED : Testbed.class, Testbed.class);
         if (testbed != null) {
             System.err.printf("%s failed. The cluster's logs are in %s%n", context.getDisplayName(), testbed.dir());
         }
+    }
+
+    private static boolean isShared(ExtensionContext context) {
+        return context.getRequiredTestClass().getAnnotation(EndToEnd.class).shared();
+    }
+
+    private static Testbed startShared() {
+        var bed = Testbed.start(SHARED);
+        bed.install(
+                Shop.PATIENT_WEBHOOK,
+                "operator.fallAfter=1s",
+                "hints.schedulers={default-scheduler,second}",
+                // Or the chart's own pods would take room on the first test's nodes.
+                "operator.nodeSelector.pool=none");
+        bed.startOperator();
+        return bed;
     }
 }

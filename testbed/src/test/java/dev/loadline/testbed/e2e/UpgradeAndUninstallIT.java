@@ -36,7 +36,7 @@ class UpgradeAndUninstallIT {
                 apiVersion: loadline.dev/v1alpha1
                 kind: LoadPolicy
                 metadata: {name: quick}
-                spec: {taint: {after: 1s}}
+                spec: {taint: {after: 1s}, rebalance: {scaleDown: true}}
                 """);
         bed.stats().report(bed.add(FakeNode.named("hot").withLabel("team", "shop")), 99, 10);
         bed.stats().report(bed.add(FakeNode.named("cool")), 10, 10);
@@ -75,6 +75,13 @@ class UpgradeAndUninstallIT {
     @Test
     @Order(2)
     void theUninstallHookClearsOurKeysWhileTheOperatorStillRuns(Testbed bed) {
+        new Shop(bed, "shop", true)
+                .deploy(
+                        "web",
+                        3,
+                        "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,"
+                                + " whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]");
+        Wait.patiently("a deletion cost on the hot node's pod").until(() -> anyPodHasADeletionCost(bed));
         var uninstall = CompletableFuture.supplyAsync(
                 () -> bed.helm().run("uninstall", Release.NAME, NAMESPACE),
                 task -> DaemonThreads.named("helm").newThread(task).start());
@@ -92,6 +99,7 @@ class UpgradeAndUninstallIT {
         bed.kubelet().complete(hook);
 
         assertThat(uninstall.join()).contains("uninstalled");
+        assertThat(anyPodHasADeletionCost(bed)).isFalse();
         assertOnlyOthersKeysAreLeft(bed);
         assertThat(bed.kubectl().run("get", "clusterroles,clusterrolebindings,validatingadmissionpolicies", "-o=name"))
                 .doesNotContain("loadline");
@@ -120,6 +128,11 @@ class UpgradeAndUninstallIT {
     private static void assertOnlyOthersKeysAreLeft(Testbed bed) {
         assertThat(keys(bed, "hot")).contains("team", "dedicated").noneMatch(key -> key.contains("loadline"));
         assertThat(keys(bed, "cool")).noneMatch(key -> key.contains("loadline"));
+    }
+
+    private static boolean anyPodHasADeletionCost(Testbed bed) {
+        return bed.client().pods().inNamespace("shop").list().getItems().stream()
+                .anyMatch(pod -> pod.getMetadata().getAnnotations().containsKey(Keys.POD_DELETION_COST));
     }
 
     private static List<String> keys(Testbed bed, String name) {

@@ -128,19 +128,6 @@ class WebhookIT {
         second.process().terminate();
     }
 
-    @Test
-    void inObserveModeThereIsAReasonAndNoAffinity(Testbed bed) {
-        bed.replicas().alive().forEach(operator -> operator.process().terminate());
-        var observer = bed.startOperator(bed.release().operator().withEnv("LOADLINE_MODE", "observe"));
-        shop.awaitReason("Dry run, so not applied: would prefer large");
-
-        Pod pod = shop.createPod("observed", "", "");
-
-        assertThat(Shop.hinted(pod)).startsWith("large");
-        assertThat(pod.getSpec().getAffinity()).isNull();
-        observer.process().terminate();
-    }
-
     private static Pod awaitHint(Shop shop, String name) {
         return Wait.patiently("a hint on " + name)
                 .until(() -> shop.pod(name), pod -> !Shop.hinted(pod).isEmpty());
