@@ -29,8 +29,6 @@ final class Completion {
     // The last line of an answer says whether the shell is to offer files too.
     private static final String WITH_FILES = ":0";
     private static final String WITHOUT_FILES = ":4";
-    private static final List<String> TAKE_FILES =
-            List.of("--kubeconfig", "--certificate-authority", "--client-certificate", "--client-key", "--cache-dir");
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private final CommandLine root;
@@ -41,10 +39,8 @@ final class Completion {
         this.main = main;
     }
 
-    /** The last word is the one being typed, and may be empty. */
-    void answer(List<String> words) {
-        String typed = words.isEmpty() ? "" : words.get(words.size() - 1);
-        List<String> before = words.subList(0, Math.max(0, words.size() - 1));
+    /** The word being typed may be empty. */
+    void answer(List<String> before, String typed) {
         root.getCommandSpec().parser().collectErrors(true);
         root.getSubcommands()
                 .values()
@@ -57,10 +53,20 @@ final class Completion {
         OptionSpec option = last.commandSpec().optionsMap().get(flag);
 
         Stream<String> candidates;
-        if (option != null && option.arity().min() > 0) {
+        if (ConnectionFlags.takesValue(flag)) {
+            candidates = values(flag, last);
+        } else if (option != null && option.arity().min() > 0) {
             candidates = values(option.longestName(), last);
         } else if (typed.startsWith("-")) {
-            candidates = last.commandSpec().options().stream().map(OptionSpec::longestName);
+            candidates = Stream.of(
+                            ConnectionFlags.WITH_FILE,
+                            ConnectionFlags.WITH_TEXT,
+                            ConnectionFlags.SWITCHES,
+                            last.commandSpec().options().stream()
+                                    .map(OptionSpec::longestName)
+                                    .toList())
+                    .flatMap(List::stream)
+                    .distinct();
         } else {
             candidates = arguments(last);
         }
@@ -68,7 +74,7 @@ final class Completion {
                 .filter(word -> word.startsWith(typed.substring(equalsAt + 1)))
                 .sorted()
                 .forEach(main.terminal()::line);
-        main.terminal().line(TAKE_FILES.contains(flag) ? WITH_FILES : WITHOUT_FILES);
+        main.terminal().line(ConnectionFlags.WITH_FILE.contains(flag) ? WITH_FILES : WITHOUT_FILES);
     }
 
     private Stream<String> values(String flag, ParseResult command) {

@@ -13,11 +13,11 @@ import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.Texts;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -44,15 +44,19 @@ public final class Main {
     private static final int HELP_WIDTH = 100;
     private static final int MAX_ERROR_LENGTH = 500;
 
+    /** For these commands kubectl is started before the command line is parsed. */
+    private static final List<String> CONNECTING = List.of("top", "why", "check", "report");
+
     @Mixin
     Options options = new Options();
 
-    private final Function<List<String>, Connection> connector;
+    private final ConnectionFlags flags;
+    private final Connection connection;
     private final Terminal terminal;
-    private @Nullable Connection connection;
 
-    private Main(Function<List<String>, Connection> connector, Terminal terminal) {
-        this.connector = connector;
+    private Main(ConnectionFlags flags, Connection connection, Terminal terminal) {
+        this.flags = flags;
+        this.connection = connection;
         this.terminal = terminal;
     }
 
@@ -63,26 +67,28 @@ public final class Main {
 
     /** The connector gets kubectl's flags. Returns the exit code: 1 for a failure, and 2 for a wrong command line. */
     static int run(Function<List<String>, Connection> connector, Terminal terminal, String... args) {
-        var main = new Main(connector, terminal);
-        try {
-            if (args.length > 0 && args[0].equals(Completion.REQUEST)) {
-                new Completion(main.commandLine(), main).answer(List.of(args).subList(1, args.length));
+        boolean completing = args.length > 0 && args[0].equals(Completion.REQUEST);
+        // The word that is being completed is no value yet.
+        var flags = ConnectionFlags.split(
+                completing ? List.of(args).subList(1, Math.max(1, args.length - 1)) : List.of(args));
+        var main = new Main(flags, connector.apply(flags.forKubectl()), terminal);
+        try (Connection connection = main.connection) {
+            List<String> words = flags.rest();
+            if (completing) {
+                new Completion(main.commandLine(), main).answer(words, args.length > 1 ? args[args.length - 1] : "");
                 return ExitCode.OK;
             }
-            boolean help = args.length == 0 || args[0].equals("help");
-            return main.commandLine()
-                    .execute(
-                            help
-                                    ? Stream.concat(Arrays.stream(args).skip(1), Stream.of("--help"))
-                                            .toArray(String[]::new)
-                                    : args);
+            if (words.isEmpty() || words.get(0).equals("help")) {
+                words = Stream.concat(words.stream().skip(1), Stream.of("--help"))
+                        .toList();
+            } else if (!Collections.disjoint(words, CONNECTING)) {
+                connection.open();
+            }
+            return main.commandLine().execute(words.toArray(String[]::new));
         } catch (OutOfMemoryError e) {
             return main.fail("out of memory; JAVA_TOOL_OPTIONS=-Xmx4g gives Java more", ExitCode.SOFTWARE);
         } finally {
             terminal.out().flush();
-            if (main.connection != null) {
-                main.connection.close();
-            }
         }
     }
 
@@ -101,9 +107,6 @@ public final class Main {
     }
 
     Connection connection() {
-        if (connection == null) {
-            connection = connector.apply(options.connectionFlags);
-        }
         return connection;
     }
 
@@ -112,7 +115,7 @@ public final class Main {
     }
 
     Reads connect() {
-        return new Reads(new ApiServer(connection(), options.requestTimeout, options.cluster));
+        return new Reads(new ApiServer(connection, options.requestTimeout, flags.cluster()));
     }
 
     /** For every command but {@code report}. */
@@ -124,9 +127,8 @@ public final class Main {
     }
 
     private CommandLine commandLine() {
-        var root = new CommandLine(this);
-        options.addConnectionFlags(root.getCommandSpec());
-        return root.addSubcommand(new TopCommand(this))
+        return new CommandLine(this)
+                .addSubcommand(new TopCommand(this))
                 .addSubcommand(new WhyCommand(this))
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new ReportCommand(this))

@@ -3,51 +3,21 @@ package dev.loadline.cli;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.output.Format;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.ISetter;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** kubectl's own flags. They may stand before or after a command's name. */
 final class Options {
-    private static final List<String> CONNECTION_FLAGS = List.of(
-            "--kubeconfig",
-            "--context",
-            "--cluster",
-            "--user",
-            "--server -s",
-            "--token",
-            "--username",
-            "--password",
-            "--as",
-            "--as-group",
-            "--as-uid",
-            "--as-user-extra",
-            "--certificate-authority",
-            "--client-certificate",
-            "--client-key",
-            "--tls-server-name",
-            "--cache-dir");
-    private static final List<String> CONNECTION_SWITCHES =
-            List.of("--insecure-skip-tls-verify", "--disable-compression", "--match-server-version");
-
-    /** The help leaves the others to kubectl. */
-    private static final Map<String, String> DESCRIBED = Map.of(
-            "--kubeconfig", "The kubeconfig to use, in place of $KUBECONFIG and ~/.kube/config.",
-            "--context", "The context to use. The other connection flags of kubectl options work too.");
-
-    /** For kubectl, in the order given. */
-    final List<String> connectionFlags = new ArrayList<>();
-
-    /** The server or cluster that replaces the context's. */
+    /** For the help. {@link ConnectionFlags} takes the values. */
+    @Option(
+            names = {"--kubeconfig", "--context"},
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "As in kubectl, like its other flags for connecting; see kubectl options.")
     @Nullable
-    String cluster;
+    String connection;
 
     @Option(
             names = "--request-timeout",
@@ -100,32 +70,6 @@ final class Options {
         public Duration convert(String text) {
             return Main.duration(text.matches("[0-9]+") ? text + "s" : text);
         }
-    }
-
-    void addConnectionFlags(CommandSpec root) {
-        CONNECTION_FLAGS.forEach(names -> root.addOption(passedOn(names.split(" ", -1), String.class)));
-        CONNECTION_SWITCHES.forEach(name -> root.addOption(passedOn(new String[] {name}, boolean.class)));
-    }
-
-    private OptionSpec passedOn(String[] names, Class<?> type) {
-        return OptionSpec.builder(names)
-                .type(type)
-                .paramLabel("NAME")
-                .description(DESCRIBED.getOrDefault(names[0], ""))
-                .hidden(!DESCRIBED.containsKey(names[0]))
-                .scopeType(ScopeType.INHERIT)
-                .hasInitialValue(false)
-                .setter(new ISetter() {
-                    @Override
-                    public <T> T set(T value) {
-                        connectionFlags.add(names[0] + "=" + value);
-                        if (names[0].equals("--server") || names[0].equals("--cluster")) {
-                            cluster = String.valueOf(value);
-                        }
-                        return value;
-                    }
-                })
-                .build();
     }
 
     String namespaceOrDefault(Reads reads) {

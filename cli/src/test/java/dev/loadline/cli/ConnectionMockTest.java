@@ -23,20 +23,22 @@ class ConnectionMockTest extends WithFakeCluster {
     @Test
     void connectionFlagsGoToKubectlInOrderWhereverTheyStand() {
         String line = "--context a --as-group x --disable-compression top --as=me nodes --as-group=y,z -s host:1"
-                + " --insecure-skip-tls-verify=false --context=b --match-server-version -n shop --request-timeout 5";
+                + " --insecure-skip-tls-verify=false --context=b --match-server-version -stwo:2 -s=three -n shop --request-timeout 5";
 
         assertThat(cluster.run(line.split(" ")).exitCode()).isZero();
         assertThat(cluster.flags)
                 .containsExactly(
                         "--context=a",
                         "--as-group=x",
-                        "--disable-compression=true",
+                        "--disable-compression",
                         "--as=me",
                         "--as-group=y,z",
                         "--server=host:1",
                         "--insecure-skip-tls-verify=false",
                         "--context=b",
-                        "--match-server-version=true");
+                        "--match-server-version",
+                        "--server=two:2",
+                        "--server=three");
     }
 
     @Test
@@ -100,6 +102,8 @@ class ConnectionMockTest extends WithFakeCluster {
                 "reprot | did you mean report?",
                 "report --for 10 | '10' is not a duration such as 30s",
                 "why | Missing required parameter: 'POD'",
+                "check --context | Missing required parameter for option",
+                "top nodes -sort-by cpu | Unknown option",
                 "why a b | takes one pod",
                 "-n shop | See kubectl loadline --help"
             })

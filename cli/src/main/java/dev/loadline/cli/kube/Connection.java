@@ -12,6 +12,9 @@ public interface Connection extends AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // A page has megabytes, and is read once.
     record Answer(int code, Map<String, String> headers, byte[] body) {}
 
+    /** Begins to connect, without waiting and without a request. The first request does it otherwise. */
+    default void open() {}
+
     /** A GET, or a POST of that JSON. Throws {@link CommandFailure} if no answer comes. A timeout of zero is none. */
     Answer send(String path, @Nullable String toPost, Duration timeout);
 

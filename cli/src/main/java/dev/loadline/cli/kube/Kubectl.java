@@ -52,30 +52,40 @@ public final class Kubectl implements Connection {
     private static final long TICK_MILLIS = 100;
 
     private final List<String> flags;
-    private final CompletableFuture<Http> http = new CompletableFuture<>();
+    private final CompletableFuture<Proxy> proxy = new CompletableFuture<>();
     private @Nullable Process janitor;
-    private @Nullable Process proxy;
+    private boolean opened;
 
-    /** The flags are kubectl's own. It starts with the first request. */
+    private record Proxy(Process kubectl, Http http) {}
+
+    /** The flags are kubectl's own. */
     public Kubectl(List<String> flags) {
         this.flags = flags;
     }
 
     @Override
+    public synchronized void open() {
+        if (!opened) {
+            opened = true;
+            new Thread(this::serve).start();
+        }
+    }
+
+    @Override
     public Answer send(String path, @Nullable String toPost, Duration timeout) {
+        open();
         try {
-            Process kubectl = proxy();
-            Http ready = http.get();
-            var exchange = new FutureTask<>(() -> ready.exchange(path, toPost));
+            Proxy ready = proxy.get();
+            var exchange = new FutureTask<>(() -> ready.http().exchange(path, toPost));
             new Thread(exchange).start();
-            Answer answer = await(exchange, timeout, kubectl);
+            Answer answer = await(exchange, timeout, ready.kubectl());
             // The API server gives every answer of its own an id.
             if (answer.code() == HttpURLConnection.HTTP_INTERNAL_ERROR
                     && !answer.headers().containsKey("audit-id")) {
                 throw unreachable(new String(answer.body(), UTF_8));
             }
             return answer;
-        } catch (IOException | InterruptedException | ExecutionException e) {
+        } catch (InterruptedException | ExecutionException e) {
             throw e.getCause() instanceof CommandFailure refusal ? refusal : unreachable("the connection was lost");
         }
     }
@@ -93,6 +103,7 @@ public final class Kubectl implements Connection {
 
     @Override
     public synchronized void close() {
+        proxy.cancel(false);
         if (janitor != null) {
             // This closes its input. It ignores the signal.
             janitor.destroy();
@@ -114,50 +125,58 @@ public final class Kubectl implements Connection {
         throw unreachable("no answer in " + Durations.format(timeout) + "; --request-timeout waits longer");
     }
 
-    private synchronized Process proxy() throws IOException {
-        if (proxy == null) {
-            Process sh = new ProcessBuilder("/bin/sh", "-c", JANITOR)
-                    .redirectError(Redirect.DISCARD)
-                    .start();
-            janitor = sh;
-            String directory = sh.inputReader().readLine();
-            if (directory == null) {
-                throw new CommandFailure("cannot make a temporary directory; set TMPDIR to one that you may write");
+    private void serve() {
+        try {
+            Process sh;
+            Process kubectl;
+            String socket;
+            // So that closing comes either before all of this or after it.
+            synchronized (this) {
+                if (proxy.isCancelled()) {
+                    return;
+                }
+                sh = new ProcessBuilder("/bin/sh", "-c", JANITOR)
+                        .redirectError(Redirect.DISCARD)
+                        .start();
+                janitor = sh;
+                socket = Optional.ofNullable(sh.inputReader().readLine())
+                                .orElseThrow(() -> new CommandFailure(
+                                        "cannot make a temporary directory; set TMPDIR to one that you may write"))
+                        + "/kubectl";
+                kubectl = start(command("proxy", "--append-server-path", "--reject-paths=^$", "--unix-socket=" + socket)
+                        .redirectInput(Redirect.INHERIT)
+                        .redirectErrorStream(true));
+                tell(sh, Long.toString(kubectl.pid()));
             }
-            String socket = directory + "/kubectl";
-            Process kubectl =
-                    start(command("proxy", "--append-server-path", "--reject-paths=^$", "--unix-socket=" + socket)
-                            .redirectInput(Redirect.INHERIT)
-                            .redirectErrorStream(true));
-            proxy = kubectl;
-            tell(sh, Long.toString(kubectl.pid()));
-            new Thread(() -> listen(kubectl, socket, sh)).start();
+            throw new CommandFailure("kubectl: " + oneLine(listen(kubectl, socket, sh)));
+        } catch (IOException | RuntimeException e) {
+            proxy.completeExceptionally(
+                    e instanceof CommandFailure ? e : new CommandFailure("cannot talk to kubectl: " + e, e));
         }
-        return proxy;
     }
 
-    /** Passes on what a credential plugin says to the user, as it comes: a prompt ends no line. */
-    private void listen(Process kubectl, String socket, Process sh) {
-        String why = "it ended before it had connected";
+    /**
+     * Passes on what a credential plugin says to the user, as it comes: a prompt ends no line. Returns why kubectl has
+     * ended.
+     */
+    private String listen(Process kubectl, String socket, Process sh) throws IOException {
         try (var output = kubectl.inputReader(UTF_8)) {
             char[] buffer = new char[1 << 13];
-            for (int count = output.read(buffer); count > 0; count = output.read(buffer)) {
+            for (int count = output.read(buffer); count > 0 && !proxy.isCancelled(); count = output.read(buffer)) {
                 String text = new String(buffer, 0, count);
                 Matcher refusal = REFUSAL.matcher(text);
-                if (!http.isDone() && text.contains(SERVING)) {
+                if (!proxy.isDone() && text.contains(SERVING)) {
                     var channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
-                    http.complete(new Http(Channels.newInputStream(channel), Channels.newOutputStream(channel)));
+                    proxy.complete(new Proxy(
+                            kubectl, new Http(Channels.newInputStream(channel), Channels.newOutputStream(channel))));
                     tell(sh, "connected");
-                } else if (!http.isDone() && refusal.find()) {
-                    why = refusal.group(1);
-                    break;
+                } else if (!proxy.isDone() && refusal.find()) {
+                    return refusal.group(1);
                 }
                 System.err.print(CHATTER.matcher(text).replaceFirst(""));
             }
-        } catch (IOException e) {
-            why = e.toString();
         }
-        http.completeExceptionally(new CommandFailure("kubectl: " + oneLine(why)));
+        return "it ended before it had connected";
     }
 
     private CommandFailure unreachable(String why) {
