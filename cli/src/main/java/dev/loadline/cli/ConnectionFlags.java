@@ -25,6 +25,7 @@ record ConnectionFlags(List<String> forKubectl, List<String> rest) {
             "--as-group",
             "--as-uid",
             "--as-user-extra",
+            "--proxy-url",
             "--tls-server-name");
     static final List<String> SWITCHES =
             List.of("--insecure-skip-tls-verify", "--disable-compression", "--match-server-version");
