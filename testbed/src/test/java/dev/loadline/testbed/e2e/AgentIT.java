@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** The packaged agent, with the chart's service account, over made-up files and with no operator. */
 @EndToEnd
+@StartsEarly
 class AgentIT {
     private static final String NODE = "a";
 

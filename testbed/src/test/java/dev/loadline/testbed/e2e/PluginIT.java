@@ -42,6 +42,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 
 /** The packaged plugin through kubectl: first on a cluster with no Loadline, then with each fault of an install. */
 @EndToEnd
+@StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PluginIT {
     private static final ObjectMapper JSON = new ObjectMapper();
