@@ -25,6 +25,11 @@ rules:
   - apiGroups: [loadline.dev]
     resources: [loadpolicies, nodemonitors]
     verbs: [get, list, watch]
+  {{- /* To tell a policy that was deleted from one that went with its CRD. */}}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [loadpolicies.loadline.dev]
+    verbs: [get]
   - apiGroups: [loadline.dev]
     resources: [noderesourcestats/status, loadpolicies/status, nodemonitors/status]
     verbs: [patch]

@@ -6,6 +6,9 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.cache.AssumedPods;
+import dev.loadline.core.placement.cache.SchedulerCache;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,7 +34,7 @@ class ArchitectureTest {
                 List.of("common", "model", "cache", "decision", "nodeload", "usage", "placement", "disruption")) {
             layers = layers.layer(part).definedBy(ROOT + "." + part + "..");
         }
-        layers.optionalLayer("wiring")
+        layers.layer("state")
                 .definedBy(ROOT)
                 .whereLayer("common")
                 .mayNotAccessAnyLayer()
@@ -48,7 +51,9 @@ class ArchitectureTest {
                 .whereLayer("placement")
                 .mayOnlyAccessLayers("common", "model", "cache", "usage")
                 .whereLayer("disruption")
-                .mayOnlyAccessLayers("common", "model", "cache", "placement")
+                .mayOnlyAccessLayers("common", "model", "cache", "placement", "state")
+                .whereLayer("state")
+                .mayOnlyAccessLayers("common", "model", "cache", "usage", "placement")
                 .check(CLASSES);
     }
 
@@ -85,6 +90,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Thread.class, Executor.class, Executors.class, CompletableFuture.class)
+                .check(CLASSES);
+    }
+
+    @Test
+    void aWhatIfHasNoWayToTheCache() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Placement.class, AssumedPods.class, SchedulerCache.class)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(SchedulerCache.class, AssumedPods.class)
                 .check(CLASSES);
     }
 }

@@ -30,7 +30,7 @@ public record Checks(List<Finding> findings) {
                     "all are missing: Loadline is not installed",
                     "Install the Helm chart. To see first what it would gain, run kubectl loadline report")));
         }
-        var snapshot = new Snapshot(reads, install.options());
+        var snapshot = new Snapshot(reads, install);
         List<Finding> policies = PolicyCheck.policies(snapshot);
         List<Finding> findings = Stream.of(
                         CrdCheck.run(reads, install),

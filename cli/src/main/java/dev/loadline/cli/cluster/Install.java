@@ -69,6 +69,14 @@ public record Install(
                 Map.copyOf(env));
     }
 
+    /** As if every namespace were opted in and every switch on, with this install's settings for placement. */
+    public Install withEverythingOn() {
+        var settings = new HashMap<>(env);
+        settings.keySet().removeIf(name -> !name.startsWith("LOADLINE_PLACEMENT_"));
+        settings.put("LOADLINE_HINTS_SCOPE", "all");
+        return new Install("kube-system", release, null, settings);
+    }
+
     public boolean seen() {
         return version != null;
     }

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Assessment;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.stats.Assessments;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.TaintState;
@@ -19,10 +19,9 @@ import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.nodeload.level.NodeLevels;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,18 +30,26 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The cluster at one moment, in the operator's own caches. A command fills the parts that it needs. */
+/** The cluster at one moment, in the caches that the operator has too. A command fills the parts that it needs. */
 public final class Snapshot {
     private final Reads reads;
     private final Instant now;
+    private final ClusterState state;
     private final NodeCache nodes;
-    private final PodCache pods = new PodCache();
+    private final PodCache pods;
     private final Map<String, Duration> silences = new HashMap<>();
 
-    public Snapshot(Reads reads, InstallOptions options) {
+    public Snapshot(Reads reads, Install install) {
         this.reads = reads;
         now = reads.api().now();
-        nodes = new NodeCache(options, clock());
+        state = ClusterState.of(
+                install.options(),
+                install.placement(),
+                install.scope(),
+                Integer.MAX_VALUE / 2,
+                InstantSource.fixed(now));
+        nodes = state.nodes();
+        pods = state.pods();
     }
 
     public Reads reads() {
@@ -53,8 +60,8 @@ public final class Snapshot {
         return now;
     }
 
-    public Clock clock() {
-        return Clock.fixed(now, ZoneOffset.UTC);
+    public ClusterState state() {
+        return state;
     }
 
     public NodeCache nodeCache() {

@@ -3,6 +3,8 @@ package dev.loadline.cli.kube;
 import static dev.loadline.core.common.ApiJsonFactory.MANAGED_FIELDS;
 
 import dev.loadline.api.Keys;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of object that the plugin reads. */
@@ -40,6 +42,13 @@ public enum Kind {
         this.group = group;
         this.version = version;
         this.plural = plural;
+    }
+
+    public static Kind of(HasMetadata object) {
+        return Arrays.stream(values())
+                .filter(kind -> kind.fullName().equals(object.getFullResourceName()))
+                .findFirst()
+                .orElseThrow();
     }
 
     public Query all() {

@@ -1,47 +1,37 @@
 package dev.loadline.cli.report;
 
-import dev.loadline.api.Keys;
-import dev.loadline.cli.cluster.LocalOperator;
-import dev.loadline.core.cache.Listers;
+import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.core.common.CpuAndMemory;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
-import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeView;
-import dev.loadline.core.model.pod.HintOptions;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.PlacementEngine;
-import dev.loadline.core.placement.Replacement;
-import dev.loadline.core.placement.cache.NodeSnapshot;
-import java.time.Instant;
+import dev.loadline.core.placement.cache.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the nodes that the strategy pack could empty as their pods are replaced, the emptiest first. A node counts only
  * if the operator's ranking finds each of its pods another that stays within {@code packTo}. Nodes that are past that
- * limit have the first claim on the room. It changes the engine.
+ * limit have the first claim on the room.
  */
 final class Packing {
-    private static final HintOptions PACK = HintOptions.of(Map.of(Keys.STRATEGY, "pack"));
     private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
     /** Ranking every node for each pod would take time that grows as the square of the cluster. */
     private static final int SAMPLE_NODES = 100;
 
-    private final LocalOperator operator;
-    private final PlacementEngine engine;
-    private final Instant now;
+    private final WholeCluster cluster;
     private final Map<String, NodeFigures> nodes = new HashMap<>();
 
-    /** By the pod's uid, and read before the engine changes. */
+    /** By the pod's uid. */
     private final Map<String, CpuAndMemory> uses = new HashMap<>();
 
     private final Set<String> gone = new HashSet<>();
@@ -49,28 +39,21 @@ final class Packing {
     /** What each node has been sent. */
     private final Map<String, CpuAndMemory> received = new HashMap<>();
 
-    Packing(LocalOperator operator, List<NodeFigures> measured) {
-        this.operator = operator;
-        engine = operator.placement().engine();
-        now = operator.snapshot().now();
+    private Snapshot whatIf;
+
+    Packing(WholeCluster cluster, List<NodeFigures> measured) {
+        this.cluster = cluster;
+        whatIf = cluster.placed();
         measured.forEach(node -> nodes.put(node.name(), node));
-        operator.snapshot().placedPods().forEach(pod -> operator.use(pod).ifPresent(use -> uses.put(pod.uid(), use)));
+        cluster.snapshot().placedPods().forEach(pod -> cluster.use(pod).ifPresent(use -> uses.put(pod.uid(), use)));
     }
 
     List<NodeFigures> freedNodes() {
-        Listers listers = operator.placement().listers();
-        operator.snapshot()
-                .placedPods()
-                .map(PodView::namespace)
-                .distinct()
-                .map(listers::namespace)
-                .forEach(namespace -> listers.put(new NamespaceView(
-                        namespace.name(), namespace.labels(), PACK.orElse(namespace.options()), namespace.consent())));
         // A node with no figures may be full.
-        operator.snapshot().nodes().stream()
+        cluster.snapshot().nodes().stream()
                 .map(NodeState::name)
                 .filter(name -> !nodes.containsKey(name))
-                .forEach(engine::nodeRemoved);
+                .forEach(name -> whatIf = whatIf.withoutNode(name));
         List<NodeFigures> emptiestFirst = nodes.values().stream()
                 .filter(node -> isOpen(node.state().node()))
                 .sorted(Comparator.<NodeFigures>comparingDouble(node -> NodeFigures.fullness(node.now()))
@@ -99,11 +82,11 @@ final class Packing {
             if (isWithin(limitPercent, node, used)) {
                 return;
             }
-            Replacement.Destination best = wouldBeSteered(pod)
-                    ? engine.replaceWithin(SAMPLE_NODES, pod, List.of(), now).destination()
-                    : null;
+            NodeFigures best = wouldBeSteered(pod) ? destination(whatIf, pod) : null;
             if (best != null && fits(best, use(pod))) {
-                send(new Replacement.Planned(pod, best.node().name()));
+                whatIf = moving(whatIf, pod, best);
+                received.merge(best.name(), use(pod), CpuAndMemory::plus);
+                gone.add(pod.uid());
                 used = used.minus(use(pod));
             }
         }
@@ -114,24 +97,35 @@ final class Packing {
         if (!pods.stream().allMatch(this::wouldBeSteered)) {
             return false;
         }
-        engine.nodeRemoved(node.name());
-        var planned = new ArrayList<Replacement.Planned>();
+        Snapshot next = whatIf.withoutNode(node.name());
         var sent = new HashMap<String, CpuAndMemory>();
         for (PodView pod : pods) {
-            Replacement.Destination best =
-                    engine.replaceWithin(SAMPLE_NODES, pod, planned, now).destination();
-            if (best == null || !fits(best, sent.merge(best.node().name(), use(pod), CpuAndMemory::plus))) {
-                engine.nodeChanged(NodeSnapshot.of(node.state()), now);
+            NodeFigures best = destination(next, pod);
+            if (best == null || !fits(best, sent.merge(best.name(), use(pod), CpuAndMemory::plus))) {
                 return false;
             }
-            planned.add(new Replacement.Planned(pod, best.node().name()));
+            next = moving(next, pod, best);
         }
-        planned.forEach(this::send);
+        whatIf = next;
+        sent.forEach((name, use) -> received.merge(name, use, CpuAndMemory::plus));
         return true;
     }
 
+    private @Nullable NodeFigures destination(Snapshot state, PodView pod) {
+        return cluster.state()
+                .placement()
+                .replace(state.without(pod), pod, SAMPLE_NODES, "pack")
+                .destination()
+                .map(best -> nodes.get(best.name()))
+                .orElse(null);
+    }
+
+    private static Snapshot moving(Snapshot state, PodView pod, NodeFigures to) {
+        return state.without(pod).with(pod.replacement(state.now()), to.name(), false);
+    }
+
     private List<PodView> heaviestFirst(NodeFigures node) {
-        return operator.facts().podsOn(node.name()).stream()
+        return cluster.state().pods().onNode(node.name()).stream()
                 .filter(pod -> pod.active() && !pod.tiedToNode() && !gone.contains(pod.uid()))
                 .sorted(Comparator.<PodView>comparingDouble(pod -> -NodeFigures.fullness(node.percentOf(use(pod))))
                         .thenComparing(PodView::fullName))
@@ -142,30 +136,22 @@ final class Packing {
         return uses.getOrDefault(pod.uid(), CpuAndMemory.NONE);
     }
 
-    private void send(Replacement.Planned move) {
-        engine.podRemoved(move.pod());
-        engine.podChanged(move.pod().boundTo(move.to(), now), now);
-        received.merge(move.to(), use(move.pod()), CpuAndMemory::plus);
-        gone.add(move.pod().uid());
-    }
-
     private boolean wouldBeSteered(PodView pod) {
         return uses.containsKey(pod.uid())
                 && pod.controllerKind() != null
-                && operator.facts().optedIn(pod)
-                && operator.facts()
+                && cluster.state().optedIn(pod)
+                && cluster.facts()
                         .controller(ControllerId.of(pod))
                         .map(ControllerState::steerable)
                         .orElse(true);
     }
 
     /** By what the pods use now, which may be more than the ranking expects of them. */
-    private boolean fits(Replacement.Destination best, CpuAndMemory more) {
-        NodeFigures target = Objects.requireNonNull(nodes.get(best.node().name()));
+    private boolean fits(NodeFigures target, CpuAndMemory more) {
         CpuAndMemory used = target.used()
                 .plus(received.getOrDefault(target.name(), CpuAndMemory.NONE))
                 .plus(more);
-        return isWithin(best.policy().hints().packToPercent(), target, used);
+        return isWithin(target.state().policy().hints().packToPercent(), target, used);
     }
 
     private static boolean isWithin(int limitPercent, NodeFigures node, CpuAndMemory used) {

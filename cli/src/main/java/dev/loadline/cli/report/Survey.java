@@ -3,9 +3,9 @@ package dev.loadline.cli.report;
 import dev.loadline.api.Keys;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
-import dev.loadline.cli.cluster.LocalOperator;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
+import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.cli.kube.ApiServer;
 import dev.loadline.cli.kube.CommandFailure;
@@ -20,7 +20,6 @@ import dev.loadline.core.disruption.plan.Resource;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.nodeload.NodeRow;
-import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.VolumeBinding;
 import java.time.Duration;
@@ -60,11 +59,8 @@ public final class Survey {
         Snapshot snapshot = readNodes();
         reads.require(Kind.PODS.all().withFields("status.phase!=Succeeded"), snapshot::putPod);
         Loads.Source source = read(loads, snapshot);
-        Install install =
-                reads.serves(Kind.NODE_STATS) ? Install.find(reads, Install.DEFAULTS.namespace()) : Install.DEFAULTS;
-        var operator =
-                LocalOperator.start(snapshot, loads, install.placement(), new HintScope(true, "kube-system"), null);
-        return judge(operator, source, loads.readings(), sampleFor);
+        var cluster = WholeCluster.read(snapshot, loads, null);
+        return judge(cluster, source, loads.readings(), sampleFor);
     }
 
     /** All readings but the last, which comes with the pods. The first shows at once if there is nothing to read. */
@@ -102,7 +98,9 @@ public final class Survey {
     }
 
     private Snapshot readNodes() {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS.options());
+        Install install =
+                reads.serves(Kind.NODE_STATS) ? Install.find(reads, Install.DEFAULTS.namespace()) : Install.DEFAULTS;
+        var snapshot = new Snapshot(reads, install.withEverythingOn());
         snapshot.readPolicies();
         reads.require(Kind.NODES.all().withLabels(nodeLabels), snapshot::putNode);
         if (snapshot.nodes().isEmpty()) {
@@ -123,8 +121,8 @@ public final class Survey {
         return source;
     }
 
-    private Findings judge(LocalOperator operator, Loads.Source source, int readings, Duration sampledFor) {
-        Snapshot snapshot = operator.snapshot();
+    private Findings judge(WholeCluster cluster, Loads.Source source, int readings, Duration sampledFor) {
+        Snapshot snapshot = cluster.snapshot();
         var nodes = new LinkedHashMap<String, NodeFigures>();
         snapshot.nodes().stream()
                 .map(state -> NodeRow.of(state).withPods(snapshot.podCache().onNode(state.name())))
@@ -138,14 +136,14 @@ public final class Survey {
                 .toList();
         List<WorkloadUse> workloads = WorkloadUse.of(
                         pods.stream().filter(pod -> namespace == null || namespace.equals(pod.namespace())),
-                        operator::use)
+                        cluster::use)
                 .stream()
-                .map(workload -> workload.withUseOf(operator.learned().getOrDefault(workload.key(), workload)))
+                .map(workload -> workload.withUseOf(cluster.learned().getOrDefault(workload.key(), workload)))
                 .toList();
         Map<String, Long> unjudged = pods.stream()
-                .flatMap(pod -> whyUnjudged(pod, operator).stream())
+                .flatMap(pod -> whyUnjudged(pod, cluster).stream())
                 .collect(Collectors.groupingBy(why -> why, TreeMap::new, Collectors.counting()));
-        List<Findings.HotNode> hot = planMoves(operator, nodes);
+        List<Findings.HotNode> hot = planMoves(cluster, nodes);
         List<NodeFigures> measured = List.copyOf(nodes.values());
         CpuAndMemory size = Findings.sizeOf(measured);
         return new Findings(
@@ -160,14 +158,14 @@ public final class Survey {
                 unjudged,
                 WorkloadGap.furthest(workloads, 1, size),
                 WorkloadGap.furthest(workloads, -1, size),
-                !operator.learned().isEmpty(),
+                !cluster.learned().isEmpty(),
                 hot,
-                new Packing(operator, measured).freedNodes());
+                new Packing(cluster, measured).freedNodes());
     }
 
     /** Also puts each node's load after the moves into {@code nodes}. */
-    private static List<Findings.HotNode> planMoves(LocalOperator operator, Map<String, NodeFigures> nodes) {
-        MovePlanner planner = operator.newPlanner();
+    private static List<Findings.HotNode> planMoves(WholeCluster cluster, Map<String, NodeFigures> nodes) {
+        MovePlanner planner = new MovePlanner(cluster.facts());
         var hot = new ArrayList<Findings.HotNode>();
         // In the operator's order, since each plan counts those before it.
         List<NodeFigures> hottestFirst = nodes.values().stream()
@@ -197,8 +195,8 @@ public final class Survey {
         return hot;
     }
 
-    private static Optional<String> whyUnjudged(PodView pod, LocalOperator operator) {
-        if (operator.use(pod).isEmpty()) {
+    private static Optional<String> whyUnjudged(PodView pod, WholeCluster cluster) {
+        if (cluster.use(pod).isEmpty()) {
             return Optional.of("with no figures");
         }
         if (pod.tiedToNode()) {
@@ -207,13 +205,13 @@ public final class Survey {
         if (pod.constraints().unjudgeable() != null) {
             return Optional.of("with a constraint that Loadline cannot evaluate");
         }
-        if (!operator.placement().engine().settings().placedNow(pod)) {
+        if (!cluster.state().placement().settings().placedNow(pod)) {
             return Optional.of("of another scheduler");
         }
         return VolumeBinding.filter(
-                        new FeasibleNodes(List.of(), null),
+                        new FeasibleNodes(List.of(), false),
                         pod,
-                        operator.placement().listers())
+                        cluster.state().listers())
                 .map(volume -> "with a volume whose place is not known");
     }
 }

@@ -44,7 +44,7 @@ public final class TopNodes {
     private TopNodes() {}
 
     public static List<NodeRow> read(Reads reads, @Nullable String labels, @Nullable String name) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS.options());
+        var snapshot = new Snapshot(reads, Install.DEFAULTS);
         snapshot.readPolicies();
         Query wanted = Kind.NODES.all().withLabels(labels).withFields(name == null ? null : "metadata.name=" + name);
         reads.attempt(wanted, snapshot::putNode).ifPresent(why -> nameNodesAfterStats(snapshot, wanted, why));

@@ -50,7 +50,7 @@ public final class TopPods {
 
     /** Every pod that is on a node, with no figures where none is known. */
     public static List<Row> read(Reads reads, Query wanted) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS.options());
+        var snapshot = new Snapshot(reads, Install.DEFAULTS);
         reads.require(wanted, snapshot::putPod);
         List<PodView> pods = snapshot.placedPods()
                 .sorted(Comparator.comparing(PodView::namespace).thenComparing(PodView::name))

@@ -59,7 +59,7 @@ public final class TopWorkloads {
     }
 
     private static List<WorkloadUse> readAll(Reads reads, @Nullable String namespace, @Nullable String labels) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS.options());
+        var snapshot = new Snapshot(reads, Install.DEFAULTS);
         Query pods = Kind.PODS.in(namespace).withLabels(labels);
         Optional<String> noPods = reads.attempt(pods, snapshot::putPod);
         var learned = new TreeMap<String, WorkloadUse>();

@@ -4,11 +4,12 @@ import dev.loadline.api.Durations;
 import dev.loadline.api.Keys;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
-import dev.loadline.cli.cluster.LocalOperator;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.Snapshot;
+import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.core.common.Words;
+import dev.loadline.core.disruption.plan.MovePlanner;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.Resource;
@@ -18,8 +19,8 @@ import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.GuardRules;
 import dev.loadline.core.model.policy.RebalanceRule;
 import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.placement.Hint;
 import dev.loadline.core.placement.HintScope;
-import dev.loadline.core.placement.HintTerms;
 import dev.loadline.core.placement.Ranking;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class Explainer {
         this.reads = reads;
         this.pod = pod;
         install = Install.find(reads, pod.namespace());
-        snapshot = new Snapshot(reads, install.options());
+        snapshot = new Snapshot(reads, install);
     }
 
     public Explanation explain() {
@@ -64,28 +65,19 @@ public final class Explainer {
         if (loads.readInto(snapshot, /* withPods= */ true) == Loads.Source.NONE) {
             reads.note(loads.whyNone() + ", so the load of nodes is not known");
         }
-        var operator = LocalOperator.start(snapshot, loads, install.placement(), install.scope(), pod.namespace());
-        Ranking ranking =
-                operator.placement().engine().explain(pod, snapshot.now()).get();
+        var cluster = WholeCluster.read(snapshot, loads, pod.namespace());
+        Hint hint = cluster.state().explain(pod);
+        Ranking ranking = hint.ranking();
         ranking.warnings().forEach(reads::note);
         Optional<NodeState> node = Optional.ofNullable(pod.nodeName()).flatMap(snapshot.nodeCache()::node);
         return new Explanation(
                 pod,
                 node.map(NodeRow::of).orElse(null),
-                atCreation(operator),
-                now(ranking, operator),
+                atCreation(cluster),
+                hint.reason(),
                 ranking,
-                node.map(state -> moves(state, operator))
+                node.map(state -> moves(state, cluster))
                         .orElse(List.of("It is on no node, so there is nothing to move.")));
-    }
-
-    private String now(Ranking ranking, LocalOperator operator) {
-        if (!operator.placement().optedIn(pod)) {
-            return ranking.reasonNotApplied("it is not opted in");
-        }
-        return HintTerms.obstacle(pod.replacement(snapshot.now()), install.placement())
-                .map(ranking::reasonNotApplied)
-                .orElseGet(ranking::reason);
     }
 
     private void readPods() {
@@ -100,10 +92,10 @@ public final class Explainer {
         snapshot.podCache().put(pod);
     }
 
-    private List<String> atCreation(@Nullable LocalOperator operator) {
+    private List<String> atCreation(@Nullable WholeCluster cluster) {
         PodHint hint = pod.hint();
         if (hint == null) {
-            return List.of("It got no hint" + whyNoHint(operator)
+            return List.of("It got no hint" + whyNoHint(cluster)
                     + ". Without one, the scheduler goes by requests and not by load.");
         }
         var lines = new ArrayList<>(List.of(Objects.requireNonNullElse(hint.placedBecause(), hint.reason())));
@@ -124,7 +116,7 @@ public final class Explainer {
         return lines;
     }
 
-    private String whyNoHint(@Nullable LocalOperator operator) {
+    private String whyNoHint(@Nullable WholeCluster cluster) {
         if (!reads.serves(Kind.NODE_STATS)) {
             return ", as Loadline is not installed";
         }
@@ -134,25 +126,24 @@ public final class Explainer {
         if (HintScope.optedOut(pod)) {
             return ", as it has the label %s=disabled".formatted(Keys.HINTS);
         }
-        if (operator == null) {
+        if (cluster == null) {
             return "";
         }
-        return operator.placement().optedIn(pod)
+        return cluster.state().optedIn(pod)
                 ? ": it is older than its opt-in, or the webhook did not answer (see kubectl loadline check)"
                 : ", as it is not opted in (kubectl label namespace %s %s=enabled)"
                         .formatted(pod.namespace(), Keys.HINTS);
     }
 
-    private List<String> moves(NodeState node, LocalOperator operator) {
-        Optional<Obstacle> obstacle = operator.newPlanner()
-                .obstacleTo(pod, node)
-                .or(() -> operator.pastMoves().pause(snapshot.now()));
+    private List<String> moves(NodeState node, WholeCluster cluster) {
+        var planner = new MovePlanner(cluster.facts());
+        Optional<Obstacle> obstacle = planner.obstacleTo(pod);
         boolean hot = node.fresh() && !Resource.overloading(node).isEmpty();
         var lines = new ArrayList<String>();
         if (obstacle.isPresent()) {
             lines.add("It cannot be moved: " + obstacle.get().why() + ".");
         } else if (hot) {
-            lines.add(outcome(operator.newPlanner().plan(node)));
+            lines.add(outcome(planner.plan(node)));
         } else {
             lines.add("It could be moved, were its node overloaded.");
         }

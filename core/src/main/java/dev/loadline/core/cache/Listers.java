@@ -9,82 +9,56 @@ import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.storage.ClaimView;
 import dev.loadline.core.model.storage.StorageClassView;
+import dev.loadline.core.model.storage.StorageViews;
 import dev.loadline.core.model.storage.VolumeView;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** The namespaces, Services, quotas, disruption budgets and storage objects that bear on a pod. Safe for any thread. */
 public final class Listers {
-    private final Map<String, NamespaceView> namespaces = new ConcurrentHashMap<>();
-    private final Map<String, ClaimView> claims = new ConcurrentHashMap<>();
-    private final Map<String, VolumeView> volumes = new ConcurrentHashMap<>();
-    private final Map<String, StorageClassView> classes = new ConcurrentHashMap<>();
-    private final ByNamespace<ServiceView> services = new ByNamespace<>();
-    private final ByNamespace<QuotaView> quotas = new ByNamespace<>();
-    private final ByNamespace<BudgetView> budgets = new ByNamespace<>();
+    private static final String NO_STORAGE = "pods with such volumes cannot be judged";
 
-    public void put(NamespaceView namespace) {
-        namespaces.put(namespace.name(), namespace);
+    public final Lister<Namespace, NamespaceView> namespaces =
+            new Lister<>(Namespace::new, NamespaceView::of, "what their labels and annotations ask for is not known");
+    public final Lister<Service, ServiceView> services =
+            new Lister<>(Service::new, ServiceView::of, "the pods behind one may not be kept apart");
+    public final Lister<ResourceQuota, QuotaView> quotas =
+            new Lister<>(ResourceQuota::new, QuotaView::of, "a move may be shown that a quota has no room for");
+    public final Lister<PodDisruptionBudget, BudgetView> budgets =
+            new Lister<>(PodDisruptionBudget::new, BudgetView::of, "a move may be shown that a budget would refuse");
+    public final Lister<PersistentVolumeClaim, ClaimView> claims =
+            new Lister<>(PersistentVolumeClaim::new, StorageViews::of, NO_STORAGE);
+    public final Lister<PersistentVolume, VolumeView> volumes =
+            new Lister<>(PersistentVolume::new, StorageViews::of, NO_STORAGE);
+    public final Lister<StorageClass, StorageClassView> classes =
+            new Lister<>(StorageClass::new, StorageViews::of, NO_STORAGE);
+
+    /** What a hint for any pod needs. */
+    public List<Lister<?, ?>> forHints() {
+        return List.of(namespaces, services, quotas);
     }
 
-    public void put(ClaimView claim) {
-        claims.put(claim.namespace() + "/" + claim.name(), claim);
+    /** What a hint for a pod with claims needs too. */
+    public List<Lister<?, ?>> forVolumes() {
+        return List.of(claims, volumes, classes);
     }
 
-    public void put(VolumeView volume) {
-        volumes.put(volume.name(), volume);
-    }
-
-    public void put(StorageClassView storageClass) {
-        classes.put(storageClass.name(), storageClass);
-    }
-
-    public void put(ServiceView service) {
-        services.put(service.namespace(), service.name(), service);
-    }
-
-    public void put(QuotaView quota) {
-        quotas.put(quota.namespace(), quota.name(), quota);
-    }
-
-    public void put(BudgetView budget) {
-        budgets.put(budget.namespace(), budget.name(), budget);
-    }
-
-    public void removeBudget(String namespaceSlashName) {
-        budgets.remove(namespaceSlashName);
-    }
-
-    public void removeService(String namespaceSlashName) {
-        services.remove(namespaceSlashName);
-    }
-
-    public void removeQuota(String namespaceSlashName) {
-        quotas.remove(namespaceSlashName);
-    }
-
-    public void removeNamespace(String name) {
-        namespaces.remove(name);
-    }
-
-    public void removeClaim(String namespaceSlashName) {
-        claims.remove(namespaceSlashName);
-    }
-
-    public void removeVolume(String name) {
-        volumes.remove(name);
-    }
-
-    public void removeStorageClass(String name) {
-        classes.remove(name);
+    /** What only moves ask about. */
+    public List<Lister<?, ?>> forMoves() {
+        return List.of(budgets);
     }
 
     public NamespaceView namespace(String name) {
-        NamespaceView known = namespaces.get(name);
-        return known == null ? NamespaceView.unseen(name) : known;
+        return namespaces.get("", name).orElseGet(() -> NamespaceView.unseen(name));
     }
 
     /** The pod's annotations, or else its namespace's. */
@@ -114,22 +88,19 @@ public final class Listers {
                 .toList();
     }
 
-    public Optional<ClaimView> claim(String namespace, String name) {
-        return Optional.ofNullable(claims.get(namespace + "/" + name));
-    }
-
-    public Optional<VolumeView> volume(String name) {
-        return Optional.ofNullable(volumes.get(name));
-    }
-
-    public Optional<StorageClassView> storageClass(String name) {
-        return Optional.ofNullable(classes.get(name));
-    }
-
     /** Absent if several classes claim to be the default. */
     public Optional<StorageClassView> defaultClass() {
         var defaults =
-                classes.values().stream().filter(StorageClassView::isDefault).toList();
+                classes.in("").stream().filter(StorageClassView::isDefault).toList();
         return defaults.size() == 1 ? Optional.of(defaults.get(0)) : Optional.empty();
+    }
+
+    /** The listener gets the name of each namespace whose labels change. */
+    public void onNamespaceRelabelled(Consumer<String> listener) {
+        namespaces.listen((before, after) -> {
+            if (before == null || !before.labels().equals(after.labels())) {
+                listener.accept(after.name());
+            }
+        });
     }
 }

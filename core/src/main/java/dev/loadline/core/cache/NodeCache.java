@@ -58,6 +58,7 @@ public class NodeCache {
     private final WriteReplies nodeReplies = new WriteReplies();
     private final WriteReplies statsReplies = new WriteReplies();
     private PolicySelector policySelector;
+    private boolean policiesMissing;
 
     public NodeCache(InstallOptions install, InstantSource clock) {
         this.install = install;
@@ -230,6 +231,13 @@ public class NodeCache {
         reassign();
     }
 
+    public synchronized void setPoliciesMissing(boolean missing) {
+        if (missing != policiesMissing) {
+            policiesMissing = missing;
+            reassign();
+        }
+    }
+
     public synchronized void putMonitor(GenericKubernetesResource object) {
         String name = object.getMetadata().getName();
         Monitor monitor;
@@ -265,8 +273,14 @@ public class NodeCache {
         StatsView view = stats.get(node.name());
         boolean inherited =
                 view != null && view.ownerUid() != null && !view.ownerUid().equals(node.uid());
-        NodeMode mode = install.observeOnly() || assignment.policy().dryRun() ? NodeMode.DRY_RUN : NodeMode.ACTIVE;
-        var after = new NodeState(node, inherited ? null : view, assignment, node.ignored() ? NodeMode.IGNORED : mode);
+        boolean dryRun = install.observeOnly() || assignment.policy().dryRun();
+        NodeMode mode = dryRun || policiesMissing ? NodeMode.DRY_RUN : NodeMode.ACTIVE;
+        var after = new NodeState(
+                node,
+                inherited ? null : view,
+                assignment,
+                node.ignored() ? NodeMode.IGNORED : mode,
+                policiesMissing && !dryRun && !node.ignored());
         NodeState before = nodes.put(node.name(), after);
         announce(before, after);
         if (!after.equals(before)) {

@@ -1,8 +1,12 @@
 package dev.loadline.core.cache;
 
+import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,8 +28,20 @@ public class PodCache {
     }
 
     private final Map<String, Map<String, PodView>> byNamespaceAndName = new ConcurrentHashMap<>();
-    private final Map<String, Map<String, PodView>> byNodeAndUid = new ConcurrentHashMap<>();
+    /**
+     * A pod on its node.
+     *
+     * @param since when it was bound or began to run, whichever came last, by this replica's clock if it saw that
+     */
+    public record Bound(PodView pod, Instant since) {}
+
+    private final InstantSource clock;
+    private final Map<String, Map<String, Bound>> byNodeAndUid = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+
+    public PodCache(InstantSource clock) {
+        this.clock = clock;
+    }
 
     /** The listener first hears of every pod that is already known. */
     public synchronized void listen(Listener listener) {
@@ -49,7 +65,16 @@ public class PodCache {
 
     /** Finished pods included. */
     public List<PodView> onNode(String nodeName) {
-        return List.copyOf(byNodeAndUid.getOrDefault(nodeName, Map.of()).values());
+        return boundTo(nodeName).stream().map(Bound::pod).toList();
+    }
+
+    public Collection<Bound> boundTo(String nodeName) {
+        return byNodeAndUid.getOrDefault(nodeName, Map.of()).values();
+    }
+
+    /** Absent if the pod is on no node. */
+    public Optional<Bound> bound(PodView pod) {
+        return Optional.ofNullable(pod.nodeName()).map(byNodeAndUid::get).map(pods -> pods.get(pod.uid()));
     }
 
     public void put(Pod pod) {
@@ -76,7 +101,7 @@ public class PodCache {
     private void change(@Nullable PodView before, @Nullable PodView after) {
         if (after != null) {
             index(byNamespaceAndName, after.namespace(), after.name(), after);
-            index(byNodeAndUid, after.nodeName(), after.uid(), after);
+            index(byNodeAndUid, after.nodeName(), after.uid(), new Bound(after, since(before, after)));
         } else if (before != null) {
             unindex(byNamespaceAndName, before.namespace(), before.name());
             unindex(byNodeAndUid, before.nodeName(), before.uid());
@@ -90,14 +115,23 @@ public class PodCache {
         }
     }
 
-    private static void index(
-            Map<String, Map<String, PodView>> index, @Nullable String group, String key, PodView pod) {
+    /** Warm-up starts again when the pod starts to run, because pulling its image can take longer than the warm-up. */
+    private Instant since(@Nullable PodView before, PodView after) {
+        Instant now = clock.instant();
+        if (before == null) {
+            return after.startedAt().isAfter(now) ? now : after.startedAt();
+        }
+        boolean started = before.phase() == PodPhase.PENDING && after.phase() == PodPhase.RUNNING;
+        return started ? now : bound(before).map(Bound::since).orElse(now);
+    }
+
+    private static <T> void index(Map<String, Map<String, T>> index, @Nullable String group, String key, T pod) {
         if (group != null) {
             index.computeIfAbsent(group, absent -> new ConcurrentHashMap<>()).put(key, pod);
         }
     }
 
-    private static void unindex(Map<String, Map<String, PodView>> index, @Nullable String group, String key) {
+    private static <T> void unindex(Map<String, Map<String, T>> index, @Nullable String group, String key) {
         if (group != null) {
             index.computeIfPresent(group, (name, pods) -> {
                 pods.remove(key);

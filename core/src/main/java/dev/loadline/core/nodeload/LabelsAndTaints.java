@@ -34,10 +34,20 @@ public record LabelsAndTaints(Map<String, String> labels, List<NodeTaint> taints
      * then leaves its successor nothing to undo.
      */
     public static LabelsAndTaints wanted(NodeState state, Options options) {
-        Verdict verdict = state.verdict();
-        if (state.mode() != NodeMode.ACTIVE) {
-            return NONE;
+        if (!state.policiesMissing()) {
+            return state.mode() == NodeMode.ACTIVE ? byVerdict(state, options) : NONE;
         }
+        LabelsAndTaints present = on(state.node());
+        LabelsAndTaints stillTrue = byVerdict(state, options);
+        var labels = new HashMap<>(present.labels);
+        labels.entrySet().retainAll(stillTrue.labels.entrySet());
+        return new LabelsAndTaints(
+                labels,
+                present.taints.stream().filter(stillTrue.taints::contains).toList());
+    }
+
+    private static LabelsAndTaints byVerdict(NodeState state, Options options) {
+        Verdict verdict = state.verdict();
         // Hints select on this label, so a node has it before it has stats.
         Map<String, String> labels = new HashMap<>(
                 options.withNodeLabel() ? Map.of(Keys.NODE, Keys.nodeLabelValue(state.name())) : Map.of());
@@ -61,7 +71,8 @@ public record LabelsAndTaints(Map<String, String> labels, List<NodeTaint> taints
         }
         loadState.monitors().forEach((name, level) -> labels.put(Keys.MONITOR_PREFIX + name, level.label()));
 
-        boolean tainted = loadState.tainted() && loadState.overloaded();
+        boolean tainted = loadState.overloaded()
+                && (state.policiesMissing() ? loadState.taint() == TaintState.GRANTED : loadState.tainted());
         return new LabelsAndTaints(
                 labels,
                 tainted

@@ -58,7 +58,10 @@ public final class VerdictMessage {
                 : "the node is left as it is";
         return switch (after.mode()) {
             case ACTIVE -> message;
-            case DRY_RUN -> "dry run, so %s: %s".formatted(outcome, message);
+            case DRY_RUN ->
+                state.policiesMissing()
+                        ? "the LoadPolicy CRD is missing, so nothing new is applied: " + message
+                        : "dry run, so %s: %s".formatted(outcome, message);
             case IGNORED -> "ignored by %s, so %s: %s".formatted(Keys.IGNORE, outcome, message);
         };
     }

@@ -27,7 +27,7 @@ public enum WriteStep {
         return switch (this) {
             case CLEAR_NODE ->
                 state.mode() != NodeMode.ACTIVE
-                        && !LabelsAndTaints.on(state.node()).equals(LabelsAndTaints.NONE);
+                        && !LabelsAndTaints.on(state.node()).equals(LabelsAndTaints.wanted(state, options));
             case ADOPT_STATS ->
                 stats != null
                         && (stats.ownerUid() == null

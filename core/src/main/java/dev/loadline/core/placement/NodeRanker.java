@@ -7,12 +7,10 @@ import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.placement.cache.ExpectedUsage;
-import dev.loadline.core.placement.cache.Forecaster;
-import dev.loadline.core.placement.cache.NodeForecast;
 import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.NodeSnapshot;
-import dev.loadline.core.placement.cache.PodInfo;
-import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.cache.Snapshot;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.InterPodAffinity;
 import dev.loadline.core.placement.filter.NodeFit;
@@ -30,82 +28,75 @@ import dev.loadline.core.placement.score.Strategies;
 import dev.loadline.core.placement.score.Strategy;
 import dev.loadline.core.placement.score.SwingRoom;
 import dev.loadline.core.usage.WorkloadId;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the nodes for one pod: those that it can run on, then those that it prefers, then by its strategy. */
 final class NodeRanker {
     private final PodView pod;
     private final @Nullable WorkloadId workload;
-    private final SchedulerCache cache;
+    private final Snapshot state;
     private final Listers listers;
-    private final Forecaster forecaster;
-    private final Instant now;
+    private final Query query;
     private final List<NodeInfo> all;
+    private final List<Placed> related;
     private final FeasibleNodes list;
     private final List<String> warnings;
     private Strategy strategy;
-    private @Nullable String closedNode;
-    private @Nullable String leftNode;
-    private int length;
-    private int sampleSize = Integer.MAX_VALUE;
 
-    NodeRanker(
-            PodView pod,
-            SchedulerCache cache,
-            Listers listers,
-            Forecaster forecaster,
-            Instant now,
-            boolean explaining) {
+    /**
+     * What a ranking goes by, besides the state and the pod.
+     *
+     * @param closedNode is ruled out whatever the pod prefers, because a pod of the workload is being moved from it
+     * @param rejecting the nodes whose kubelets keep rejecting pods
+     * @param measured what the stats of the pod's own node, if it has one, already hold of it
+     */
+    record Query(
+            Purpose purpose,
+            @Nullable String closedNode,
+            Set<String> rejecting,
+            String lastRoundRobinNode,
+            int seed,
+            CpuAndMemory measured) {}
+
+    /**
+     * What a ranking is for.
+     *
+     * @param length how many nodes are ranked. With all of them, every other node gets its reason too
+     * @param sampleSize the ranking is of at most so many of the nodes that the pod can run on
+     * @param strategy for a pod that names none, in place of its policy's
+     * @param leftNode is ruled out, but only after the pod's own preferences: if it prefers that node to all others,
+     *     none is left, since the scheduler might well put it back
+     */
+    record Purpose(
+            int length,
+            int sampleSize,
+            @Nullable String strategy,
+            @Nullable String leftNode) {
+        static final int ALL = Integer.MAX_VALUE;
+        static final Purpose HINT = new Purpose(HintTerms.MAX_NODES, ALL, null, null);
+        static final Purpose EXPLANATION = new Purpose(ALL, ALL, null, null);
+    }
+
+    NodeRanker(Snapshot state, PodView pod, Listers listers, Query query) {
         this.pod = pod;
-        this.workload = WorkloadId.of(pod);
-        this.cache = cache;
+        this.state = state;
         this.listers = listers;
-        this.forecaster = forecaster;
-        this.now = now;
-        this.length = explaining ? Integer.MAX_VALUE : HintTerms.MAX_NODES;
-        this.all = cache.nodes();
-        this.list = new FeasibleNodes(all, explaining ? this::forecast : null);
-        HintOptions options = listers.optionsOf(pod);
-        this.warnings = new ArrayList<>(options.problems());
-        this.strategy = strategyNamed(options.strategy(), warnings);
+        this.query = query;
+        workload = WorkloadId.of(pod);
+        all = state.nodes();
+        related = state.relatedTo(pod);
+        list = new FeasibleNodes(all, query.purpose().length() == Purpose.ALL);
+        warnings = new ArrayList<>(listers.optionsOf(pod).problems());
+        strategy = strategyNamed(namedStrategy(), warnings);
     }
 
-    /** Rules out the node from which a pod of the workload is being moved, whatever the pod prefers. */
-    NodeRanker keepingOff(@Nullable String node) {
-        closedNode = node;
-        return this;
-    }
-
-    /**
-     * Rules out the pod's present node, but only after its own preferences: if it prefers that node to all others, none
-     * is left, since the scheduler might well put it back.
-     */
-    NodeRanker leaving(@Nullable String node) {
-        leftNode = node;
-        return this;
-    }
-
-    /** Ranks only the best of at most so many of the nodes that the pod can run on. */
-    NodeRanker bestOf(int nodes) {
-        length = 1;
-        sampleSize = nodes;
-        return this;
-    }
-
-    /**
-     * {@code measured} is what the stats of the pod's own node, if it has one, already hold of it. The supplier reads
-     * nothing that changes, so it needs no lock.
-     */
-    Supplier<Ranking> rank(String lastRoundRobinNode, long seed, CpuAndMemory measured) {
-        cache.refreshForecasts(forecaster, now);
+    Ranking rank() {
         Optional<String> unjudgeable = keepUsable();
         if (unjudgeable.isPresent()) {
             return none(Ranking.Outcome.CANNOT_JUDGE, "Loadline cannot judge " + unjudgeable.get());
@@ -113,38 +104,49 @@ final class NodeRanker {
         if (all.stream().allMatch(node -> node.sample() == null || node.node().ignored())) {
             return none(Ranking.Outcome.NO_STATS, "no node has fresh stats");
         }
-        list.keepSample(sampleSize, Long.hashCode(seed));
+        list.keepSample(query.purpose().sampleSize(), query.seed());
         followPolicyStrategy();
-        if (closedNode != null) {
+        if (query.closedNode() != null) {
             list.filter(
                     "being relieved of a pod of this workload",
-                    node -> !node.name().equals(closedNode));
+                    node -> !node.name().equals(query.closedNode()));
         }
         List<String> rejecting = leaveOutRejecting();
-        ExpectedUsage expected = forecaster.expect(pod, now);
-        Set<PodInfo> ofWorkload = cache.ofWorkload(WorkloadId.orNamespace(pod));
-        var room = new SwingRoom(strategy, pod, forecaster.swingCores(pod, now), ofWorkload, list.nodes());
-        Function<NodeInfo, CandidateNode> withPod = node -> candidate(node, expected, measured, room);
+        ExpectedUsage expected = state.forecaster().expect(pod, state.now());
+        List<Placed> ofWorkload = related.stream()
+                .filter(other -> !other.pod().deleting()
+                        && WorkloadId.orNamespace(other.pod()).equals(WorkloadId.orNamespace(pod)))
+                .toList();
+        var room =
+                new SwingRoom(strategy, pod, state.forecaster().swingCores(pod, state.now()), ofWorkload, list.nodes());
+        Function<NodeInfo, CandidateNode> withPod = node -> candidate(node, expected, room);
         keepPreferred(withPod, expected.guessedPartOf(expected.use()));
         if (list.nodes().isEmpty()) {
             return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
         }
+        List<CandidateNode> candidates =
+                Shortlist.of(strategy, list.nodes(), query.purpose().length(), withPod);
+        ScoreOrder order = strategy.order()
+                .apply(new ScoringContext(
+                        candidates, ofWorkload, query.lastRoundRobinNode(), (long) query.seed() << Integer.SIZE));
+        List<CandidateNode> best = order.best(candidates, query.purpose().length());
+        return new Ranking(
+                Ranking.Outcome.RANKED,
+                strategy.name(),
+                best.stream().map(candidate -> ranked(candidate, order)).toList(),
+                RankingExplanation.of(
+                                best.get(0),
+                                order.figure().apply(best.get(0)),
+                                expected,
+                                list.nodes().size())
+                        + RankingExplanation.leftOut(rejecting),
+                list.ruledOut(),
+                warnings);
+    }
 
-        int suitable = list.nodes().size();
-        List<CandidateNode> candidates = Shortlist.of(strategy, list.nodes(), length, withPod);
-        ScoreOrder order = strategy.order().apply(new ScoringContext(candidates, ofWorkload, lastRoundRobinNode, seed));
-        var ruledOut = list.ruledOut();
-        return () -> {
-            List<CandidateNode> best = order.best(candidates, length);
-            return new Ranking(
-                    Ranking.Outcome.RANKED,
-                    strategy.name(),
-                    best.stream().map(candidate -> ranked(candidate, order)).toList(),
-                    RankingExplanation.of(best.get(0), order.figure().apply(best.get(0)), expected, suitable)
-                            + RankingExplanation.leftOut(rejecting),
-                    ruledOut.get(),
-                    warnings);
-        };
+    private @Nullable String namedStrategy() {
+        String own = listers.optionsOf(pod).strategy();
+        return own == null ? query.purpose().strategy() : own;
     }
 
     /** Leaves the nodes that the pod can run on, or returns the constraint that makes this unknowable. */
@@ -153,15 +155,15 @@ final class NodeRanker {
         if (unjudgeable != null) {
             return Optional.of(unjudgeable);
         }
-        NodeFit.filter(list, pod, this::forecast);
-        new InterPodAffinity(pod, cache, listers).filter(list);
-        new PodTopologySpread(pod, cache).filter(list);
+        NodeFit.filter(list, pod);
+        new InterPodAffinity(pod, related, listers).filter(list);
+        new PodTopologySpread(pod, all, related).filter(list);
         return VolumeBinding.filter(list, pod, listers);
     }
 
     /** A pod that names no strategy takes that of the policy which governs every node that it can run on. */
     private void followPolicyStrategy() {
-        if (list.nodes().isEmpty() || listers.optionsOf(pod).strategy() != null) {
+        if (list.nodes().isEmpty() || namedStrategy() != null) {
             return;
         }
         Policy policy = list.nodes().get(0).snapshot().policy();
@@ -174,7 +176,7 @@ final class NodeRanker {
 
     /** Returns those of the usable nodes whose kubelets keep rejecting pods. */
     private List<String> leaveOutRejecting() {
-        Set<String> closed = cache.rejections().nodesClosedTo(pod.namespace(), now);
+        Set<String> closed = query.rejecting();
         if (closed.isEmpty()) {
             return List.of();
         }
@@ -188,11 +190,12 @@ final class NodeRanker {
 
     private void keepPreferred(Function<NodeInfo, CandidateNode> withPod, CpuAndMemory guess) {
         PreferenceScorer.keepBest(
-                list, pod, new InterPodAffinity(pod, cache, listers), new PodTopologySpread(pod, cache));
+                list, pod, new InterPodAffinity(pod, related, listers), new PodTopologySpread(pod, all, related));
+        String leftNode = query.purpose().leftNode();
         if (leftNode != null) {
             list.filter("its present node", node -> !node.name().equals(leftNode));
         }
-        var scarce = new ScarceResources(pod, cache, list);
+        var scarce = new ScarceResources(pod, all, list);
         Predicate<NodeInfo> calm = node -> !node.overloaded();
         if (strategy.ignoresLoad()) {
             list.filter("overloaded", calm);
@@ -207,7 +210,7 @@ final class NodeRanker {
         ReplicaSpread.keepApart(
                 list,
                 pod,
-                cache,
+                related,
                 listers,
                 node -> leftNode != null || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
         scarce.keepFree(list);
@@ -232,26 +235,20 @@ final class NodeRanker {
      * Wrong guesses about different workloads tend to cancel out, but a guess about one is wrong for all its pods at
      * once. So those count twice against each other, which spreads a burst of which nothing is known more thinly.
      */
-    private CandidateNode candidate(NodeInfo node, ExpectedUsage expected, CpuAndMemory measured, SwingRoom room) {
-        NodeForecast forecast = forecast(node);
+    private CandidateNode candidate(NodeInfo node, ExpectedUsage expected, SwingRoom room) {
         boolean home = pod.nodeName() != null && node.name().equals(pod.nodeName()) && node.sample() != null;
-        CpuAndMemory upcoming = home ? expected.use().minus(measured) : expected.use();
+        CpuAndMemory upcoming = home ? expected.use().minus(query.measured()) : expected.use();
 
         CpuAndMemory uncertainty = workload == null
                 ? CpuAndMemory.NONE
                 : expected.uncertainty()
                         .atMost(upcoming)
-                        .plus(forecast.uncertaintyByWorkload().getOrDefault(workload, CpuAndMemory.NONE));
-        return CandidateNode.of(node, forecast, pod.namespace(), upcoming, uncertainty, room.coresOn(node));
+                        .plus(node.forecast().uncertaintyByWorkload().getOrDefault(workload, CpuAndMemory.NONE));
+        return CandidateNode.of(node, pod.namespace(), upcoming, uncertainty, room.coresOn(node));
     }
 
-    private NodeForecast forecast(NodeInfo node) {
-        return node.forecast(forecaster, now);
-    }
-
-    private Supplier<Ranking> none(Ranking.Outcome outcome, String why) {
-        var ruledOut = list.ruledOut();
-        return () -> new Ranking(outcome, strategy.name(), List.of(), why, ruledOut.get(), warnings);
+    private Ranking none(Ranking.Outcome outcome, String why) {
+        return new Ranking(outcome, strategy.name(), List.of(), why, list.ruledOut(), warnings);
     }
 
     private static Ranking.Ranked ranked(CandidateNode candidate, ScoreOrder order) {

@@ -1,136 +1,254 @@
 package dev.loadline.core.placement;
 
-import dev.loadline.api.Keys;
 import dev.loadline.core.cache.Listers;
 import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
-import dev.loadline.core.model.namespace.NamespaceView;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.LruMap;
+import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.EvictionRecord;
+import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.placement.NodeRanker.Purpose;
+import dev.loadline.core.placement.cache.AssumedPods;
+import dev.loadline.core.placement.cache.Forecaster;
+import dev.loadline.core.placement.cache.KubeletRejections;
+import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.NodeSnapshot;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.cache.Snapshot;
+import dev.loadline.core.placement.score.ReplicaSpread;
+import dev.loadline.core.placement.score.Strategies;
+import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
-import io.fabric8.kubernetes.api.model.Namespace;
 import java.time.Instant;
-import java.time.InstantSource;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Connects the placement engine to the cluster's nodes and pods, on every replica. It needs no client. */
+/**
+ * Gives hints, and counts the pods that it has sent. Admissions take turns, since each pod of a burst must see those
+ * before it. Any other question is put to a snapshot, and makes no admission wait.
+ */
 public final class Placement {
-    private final Listers listers = new Listers();
-    private final List<Consumer<String>> relabelListeners = new CopyOnWriteArrayList<>();
-    private final TimeShare explanations = new TimeShare(System::nanoTime, LockSupport::parkNanos);
-    private final NodeCache cluster;
-    private final PodCache pods;
-    private final HintScope scope;
-    private final WorkloadUsageHistory usage;
-    private final InstantSource clock;
-    private final PlacementEngine engine;
+    private static final int MAX_TURNS = 10_000;
+
+    private final Map<WorkloadId, String> lastRoundRobinNodes = Collections.synchronizedMap(new LruMap<>(MAX_TURNS));
+    private final KubeletRejections rejections = new KubeletRejections();
+    private final UnhintedReplicas unhintedReplicas = new UnhintedReplicas();
+    private final PlacementSettings settings;
+    private final Listers listers;
+    private final Collection<NodeState> withOpenMoves;
+    private final SchedulerCache cache;
+    private final AssumedPods assumedPods;
+    private volatile List<String> stoppedViews = List.of();
+
+    public Placement(PlacementSettings settings, NodeCache nodes, Listers listers, WorkloadUsageHistory history) {
+        this.settings = settings;
+        this.listers = listers;
+        withOpenMoves = nodes.nodesWhere(node -> node.evictions().stream().anyMatch(StatsView.Eviction::isOpenMove));
+        cache = new SchedulerCache(new Forecaster(settings, listers, history), listers);
+        assumedPods = new AssumedPods(cache, rejections, settings);
+    }
+
+    public PlacementSettings settings() {
+        return settings;
+    }
+
+    /** While any view has stopped, the scheduler knows more than we do, and there is no hint. */
+    public void setStoppedViews(List<String> views) {
+        stoppedViews = views;
+    }
+
+    /** {@code revised} are the workloads whose estimates its sample has changed. */
+    public void nodeChanged(NodeState node, Set<WorkloadId> revised, Instant now) {
+        revised.forEach(workload -> cache.revise(workload, now));
+        cache.putNode(NodeSnapshot.of(node), now);
+    }
+
+    public void nodeRemoved(String name) {
+        cache.removeNode(name);
+        rejections.forget(name);
+    }
+
+    public synchronized void podChanged(PodView pod, Instant boundSince, Instant now) {
+        // Lets round-robin carry on from a pod that another replica hinted.
+        if (assumedPods.podChanged(pod, boundSince, now)
+                && pod.nodeName() == null
+                && !pod.hintedNodes().isEmpty()) {
+            Optional.ofNullable(listers.optionsOf(pod).strategy())
+                    .flatMap(Strategies::named)
+                    .ifPresent(strategy ->
+                            takeTurn(pod, strategy.name(), pod.hintedNodes().get(0)));
+        }
+        cache.refresh(pod.nodeName(), now);
+    }
+
+    public synchronized void podRemoved(PodView pod, Instant now) {
+        assumedPods.forget(pod.uid());
+        cache.refresh(pod.nodeName(), now);
+    }
+
+    public synchronized Snapshot snapshot(Instant now) {
+        assumedPods.expire(now);
+        return cache.snapshot(now);
+    }
 
     /**
-     * Why a pod is where it is.
-     *
-     * @param pod holds the hint that it was given
-     * @param ranking as it would be now, with every node either ranked or ruled out
+     * The hint for a pod that is being created. Unless that is only a trial, the pod counts on the best node. One that
+     * comes again with the same id, after another webhook has changed it, is counted once.
      */
-    public record Explanation(PodView pod, boolean optedIn, Ranking ranking) {}
-
-    public Placement(
-            PlacementSettings settings, HintScope scope, NodeCache cluster, PodCache pods, InstantSource clock) {
-        this(
-                settings,
-                scope,
-                cluster,
-                pods,
-                new WorkloadUsageHistory(settings.warmUp(), WorkloadUsageHistory.DEFAULT_CAPACITY),
-                clock);
-    }
-
-    public Placement(
-            PlacementSettings settings,
-            HintScope scope,
-            NodeCache cluster,
-            PodCache pods,
-            WorkloadUsageHistory usage,
-            InstantSource clock) {
-        this.usage = usage;
-        this.cluster = cluster;
-        this.pods = pods;
-        this.scope = scope;
-        this.clock = clock;
-        this.engine = new PlacementEngine(settings, listers, usage);
-    }
-
-    /** Call once. Pods come first, so that the stats can be matched to them. */
-    public void follow() {
-        pods.listen((before, after) -> {
-            usage.podChanged(before, after);
-            if (after != null) {
-                engine.podChanged(after, clock.instant());
-                engine.refreshForecast(after.nodeName(), clock.instant());
-            } else if (before != null) {
-                engine.podRemoved(before);
-                engine.refreshForecast(before.nodeName(), clock.instant());
+    public synchronized Hint admit(PodView pod, String hintId, boolean trial, Instant now) {
+        String key = AssumedPods.admissionKey(pod, hintId);
+        boolean again = pod.hint() != null
+                && hintId.equals(pod.hint().id())
+                && !pod.hintedNodes().isEmpty();
+        Snapshot state = snapshotWithout(key, now);
+        String lastTurn = again ? nodeBefore(pod.hintedNodes().get(0), state) : lastTurn(pod);
+        Hint hint = hint(pod, rank(state, pod, Purpose.HINT, lastTurn, hintId.hashCode(), CpuAndMemory.NONE), now);
+        if (!trial) {
+            assumedPods.forget(key);
+            if (!listers.overQuota(pod) && assume(pod, key, hint.ranking(), !again, now)) {
+                assumedPods.awaitCreation(key);
             }
-        });
-        cluster.listen((before, after) -> {
-            if (after != null) {
-                engine.nodeChanged(NodeSnapshot.of(after), clock.instant());
-                engine.evictionsChanged(
-                        after.name(),
-                        after.stats() == null ? List.of() : after.stats().evictions());
-            } else if (before != null) {
-                engine.nodeRemoved(before.name());
-            }
-        });
+        }
+        return hint;
     }
 
-    public PlacementEngine engine() {
-        return engine;
-    }
-
-    /** What has been learned of workloads, their swings included. */
-    public WorkloadUsageHistory usage() {
-        return usage;
-    }
-
-    public Listers listers() {
-        return listers;
-    }
-
-    public boolean optedIn(PodView pod) {
-        return scope.covers(pod, listers.namespace(pod.namespace()));
-    }
-
-    /** Absent if there is no such pod. Has no side effects. It may wait, to leave the engine's lock to admissions. */
-    public Optional<Explanation> explain(String namespace, String name) {
-        return pods.pod(namespace, name).map(pod -> {
-            Supplier<Ranking> snapshot = explanations.run(() -> engine.explain(pod, clock.instant()));
-            return new Explanation(pod, optedIn(pod), snapshot.get());
-        });
-    }
-
-    /** {@link PlacementEngine#replace}, but it may wait, to leave the engine's lock to admissions. */
-    public Replacement replace(PodView pod, List<Replacement.Planned> planned, Instant now) {
-        return explanations.run(() -> engine.replace(pod, planned, now));
-    }
-
-    public void putNamespace(Namespace namespace) {
-        NamespaceView after = NamespaceView.of(namespace);
-        String before = listers.namespace(after.name()).labels().get(Keys.HINTS);
-        listers.put(after);
-        if (!Objects.equals(before, after.labels().get(Keys.HINTS))) {
-            relabelListeners.forEach(listener -> listener.accept(after.name()));
+    /** A pod is being created that cannot be given a hint, so its node is not known. */
+    public void admitUnhinted(PodView pod, Instant now) {
+        if (ReplicaSpread.appliesTo(pod, listers)) {
+            unhintedReplicas.add(pod, now);
         }
     }
 
-    /** The listener gets the name of each namespace whose {@link Keys#HINTS} label changes. */
-    public void onNamespaceRelabelled(Consumer<String> listener) {
-        relabelListeners.add(listener);
+    /** Ranks the nodes for a pod that exists, and counts it on the best if it is still to be bound. */
+    public synchronized Ranking advise(PodView pod, Instant now) {
+        Ranking ranking = rankExisting(pod, Purpose.HINT, now);
+        assume(pod, pod.uid(), ranking, true, now);
+        return ranking;
+    }
+
+    /** The hint that a pod which exists would get now, with every node either ranked or ruled out. */
+    public Hint explain(PodView pod, Instant now) {
+        return hint(pod.replacement(now), rankExisting(pod, Purpose.EXPLANATION, now), now);
+    }
+
+    /** The best node for the pod's replacement in that state, as the webhook would find it. */
+    public Hint replace(Snapshot state, PodView pod) {
+        return replace(state, pod, Purpose.ALL, null);
+    }
+
+    /** For an estimate: the same among a sample of the nodes, and by that strategy unless the pod names one. */
+    public Hint replace(Snapshot state, PodView pod, int sampleSize, @Nullable String strategy) {
+        PodView next = pod.replacement(state.now());
+        var purpose = new Purpose(1, sampleSize, strategy, pod.nodeName());
+        Hint hint = hint(
+                next, rank(state, next, purpose, lastTurn(pod), pod.uid().hashCode(), CpuAndMemory.NONE), state.now());
+        return hint.ranking().strategy().equals("random")
+                ? hint.withheld("its strategy is random, so its node cannot be foreseen")
+                : hint;
+    }
+
+    /** Whether this replica gives hints and, if a node is named, knows of an open move from it. */
+    public boolean steers(@Nullable String awayFrom, Instant now) {
+        return stoppedViews.isEmpty()
+                && (awayFrom == null
+                        || openMoves(now).anyMatch(move -> move.node().equals(awayFrom)));
+    }
+
+    /** Whether a new pod gets terms is decided here alone. */
+    private Hint hint(PodView pod, Ranking ranking, Instant now) {
+        String obstacle = HintTerms.obstacle(pod, settings)
+                .or(() -> unhintedReplicas.obstacle(pod, now))
+                .orElse(null);
+        return new Hint(
+                ranking,
+                obstacle,
+                obstacle == null ? HintTerms.of(ranking, pod.constraints()) : List.of(),
+                nodeClosedTo(pod, now));
+    }
+
+    private Ranking rankExisting(PodView pod, Purpose purpose, Instant now) {
+        return rank(
+                snapshotWithout(pod.uid(), now),
+                pod,
+                purpose,
+                lastTurn(pod),
+                pod.uid().hashCode(),
+                snapshot(now).measured(pod));
+    }
+
+    private synchronized Snapshot snapshotWithout(String key, Instant now) {
+        Snapshot state = snapshot(now);
+        return assumedPods.podInfo(key).map(state::without).orElse(state);
+    }
+
+    private Ranking rank(
+            Snapshot state, PodView pod, Purpose purpose, String lastTurn, int seed, CpuAndMemory measured) {
+        List<String> stopped = stoppedViews;
+        if (!stopped.isEmpty()) {
+            String why = "the operator has stopped following " + String.join(", ", stopped);
+            return new Ranking(Ranking.Outcome.NO_STATS, "", List.of(), why, List.of(), List.of());
+        }
+        var query = new NodeRanker.Query(
+                purpose,
+                nodeClosedTo(pod, state.now()),
+                rejections.nodesClosedTo(pod.namespace(), state.now()),
+                lastTurn,
+                seed,
+                measured);
+        return new NodeRanker(state, pod, listers, query).rank();
+    }
+
+    /** One pod of a workload moves at a time, so there is at most one. */
+    private @Nullable String nodeClosedTo(PodView pod, Instant now) {
+        return openMoves(now)
+                .filter(move -> move.isOf(pod))
+                .map(EvictionRecord.Entry::node)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Stream<EvictionRecord.Entry> openMoves(Instant now) {
+        return EvictionRecord.of(withOpenMoves, now).entries().stream()
+                .filter(entry -> entry.eviction().isOpenMove());
+    }
+
+    /** Returns whether the pod is now counted on the best node. */
+    private boolean assume(PodView pod, String key, Ranking ranking, boolean takesTurn, Instant now) {
+        boolean onItsWay = !ranking.nodes().isEmpty() && pod.nodeName() == null && settings.placedNow(pod);
+        if (onItsWay) {
+            assumedPods.assume(key, pod, ranking.named().get(0), now);
+        }
+        if (onItsWay && takesTurn) {
+            takeTurn(pod, ranking.strategy(), ranking.named().get(0));
+        }
+        return onItsWay;
+    }
+
+    private String lastTurn(PodView pod) {
+        return lastRoundRobinNodes.getOrDefault(WorkloadId.orNamespace(pod), "");
+    }
+
+    /** By name, so that a pod that is ranked again keeps its turn. */
+    private static String nodeBefore(String nodeName, Snapshot state) {
+        return state.nodes().stream()
+                .map(NodeInfo::name)
+                .filter(name -> name.compareTo(nodeName) < 0)
+                .max(Comparator.naturalOrder())
+                .orElse("");
+    }
+
+    private void takeTurn(PodView pod, String strategy, String nodeName) {
+        if (strategy.equals(Strategies.ROUND_ROBIN.name())) {
+            lastRoundRobinNodes.put(WorkloadId.orNamespace(pod), nodeName);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.loadline.core.placement;
 
+import java.time.Instant;
+
 /** The values of {@link Keys#PROBE}. A dry run puts a question on a stats object, and the webhook replaces it if the answer is yes. */
 public final class WebhookProbe {
     /** Do you give hints? */
@@ -12,8 +14,9 @@ public final class WebhookProbe {
 
     private WebhookProbe() {}
 
-    public static boolean isYes(String question, String node, PlacementEngine engine) {
-        return engine.givesHints()
-                && (question.equals(ABOUT_HINTS) || (question.equals(ABOUT_MOVE) && engine.knowsOfMoveFrom(node)));
+    public static boolean isYes(String question, String node, Placement placement, Instant now) {
+        return question.equals(ABOUT_HINTS)
+                ? placement.steers(null, now)
+                : question.equals(ABOUT_MOVE) && placement.steers(node, now);
     }
 }

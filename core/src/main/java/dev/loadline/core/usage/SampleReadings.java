@@ -1,23 +1,26 @@
 package dev.loadline.core.usage;
 
 import dev.loadline.api.Defaults;
+import dev.loadline.core.cache.PodCache.Bound;
 import dev.loadline.core.common.CpuAndMemory.Partial;
 import dev.loadline.core.model.pod.PodPhase;
-import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what one sample says about workloads into readings. An agent says how much time its figures cover, and what
- * starts have used. For an agent of release 0.1, which does not, both are worked out here from the node's pods.
+ * starts have used. One that has just started cannot, and then both are worked out here from the node's pods.
  */
-public final class SampleReadings {
+final class SampleReadings {
     /** The figures of a sample are means over this long. */
     private static final double WINDOW_SECONDS = 15;
 
@@ -33,22 +36,21 @@ public final class SampleReadings {
     /** An agent has reported a start this long after it is over. A later report is of some other pod, which has ended. */
     private static final long START_REPORT_SECONDS = 180;
 
-    private static final Comparator<NodePod> BY_AGE =
-            Comparator.comparing(NodePod::since).thenComparing(pod -> pod.pod().uid());
+    private static final Comparator<Bound> BY_AGE =
+            Comparator.comparing(Bound::since).thenComparing(pod -> pod.pod().uid());
 
     private final List<Reading> readings = new ArrayList<>();
     private final String node;
+    private final Sample sample;
     private final Instant warmIfStartedBy;
     private final Instant reportedIfStartedBy;
     private final boolean longWarmUp;
     private final double seconds;
 
-    /** A pod on the node: since when it has run, and its own figures if the sample lists it. */
-    public record NodePod(PodView pod, Instant since, Sample.@Nullable PodUse listed) {}
-
     /** {@code previousSeenAt} is when the node's sample before this one arrived, if there was one. */
-    public SampleReadings(String node, Instant seenAt, @Nullable Instant previousSeenAt, Duration warmUp) {
+    SampleReadings(String node, Sample sample, Instant seenAt, @Nullable Instant previousSeenAt, Duration warmUp) {
         this.node = node;
+        this.sample = sample;
         warmIfStartedBy = seenAt.minus(warmUp);
         reportedIfStartedBy = seenAt.minusSeconds(Defaults.STARTUP_SECONDS + START_REPORT_SECONDS);
         longWarmUp = warmUp.toSeconds() > Defaults.STARTUP_SECONDS;
@@ -58,34 +60,36 @@ public final class SampleReadings {
         seconds = gap <= 0 || gap > MAX_GAP_SECONDS ? WINDOW_SECONDS : gap;
     }
 
-    public List<Reading> readings() {
+    List<Reading> of(Collection<Bound> onNode) {
+        Map<Sample.WorkloadKey, List<Bound>> pods = onNode.stream()
+                .filter(pod -> !pod.pod().phase().finished())
+                .collect(Collectors.groupingBy(pod -> Sample.WorkloadKey.of(pod.pod())));
+        sample.workloads().forEach(entry -> addEntry(entry, pods.getOrDefault(entry.key(), List.of())));
         return readings;
     }
 
     /** Adds an entry of the sample's workloads, with the pods that it is taken to cover. */
-    public void addEntry(Sample.WorkloadUse entry, List<NodePod> pods) {
+    private void addEntry(Sample.WorkloadUse entry, List<Bound> pods) {
         if (pods.isEmpty() && !NAMESPACE.matcher(entry.namespace()).matches()) {
             return;
         }
-        NodePod youngest = null;
+        Bound youngest = null;
         boolean starting = false;
         boolean pending = false;
-        boolean alike = true;
-        for (NodePod pod : pods) {
+
+        for (Bound pod : pods) {
             boolean waits = pod.pod().phase() == PodPhase.PENDING;
             pending |= waits;
             starting |= !waits && isStarting(pod);
-            alike &= shapeOf(pod).equals(shapeOf(pods.get(0)));
+
             youngest = !waits && (youngest == null || BY_AGE.compare(pod, youngest) > 0) ? pod : youngest;
         }
-        WorkloadId workload = pods.isEmpty()
-                ? new WorkloadId(entry.namespace(), entry.name())
-                : WorkloadId.orNamespace(pods.get(0).pod());
-        String shape = pods.isEmpty() ? entry.shape() : shapeOf(pods.get(0));
+        var workload = new WorkloadId(entry.namespace(), entry.name());
+        String shape = entry.shape();
         String uid = youngest == null ? null : youngest.pod().uid();
         Sample.WorkloadInterval interval = entry.interval();
         // An agent that has just started takes every pod for an old one.
-        if (interval != null && alike && (!starting || (interval.starts() > 0 && !longWarmUp))) {
+        if (interval != null && (!starting || (interval.starts() > 0 && !longWarmUp))) {
             // Old pods that have no running time are starting again, as after a reboot.
             boolean ended = entry.pods() == 0
                     || (interval.podSeconds() > 0
@@ -98,39 +102,37 @@ public final class SampleReadings {
         }
         var use = Partial.of(entry.cpuCores(), entry.memoryBytes());
         int count = Math.max(1, Math.min(MAX_PODS, entry.pods()));
-        if (alike && !pending && !starting) {
+        if (!pending && !starting) {
             add(new Reading.Running(workload, shape, node, seconds * count, use, use, null, true), use);
-        } else if (alike && !pending && pods.stream().allMatch(this::isStarting)) {
+        } else if (!pending && pods.stream().allMatch(this::isStarting)) {
             add(new Reading.Starting(workload, shape, node, uid, count, use), use);
         } else {
-            addListed(pods);
+            boolean noneStarting = !starting;
+            pods.forEach(pod -> addListed(workload, shape, pod, noneStarting));
         }
     }
 
-    /** Adds the own figures of pods that no entry covers. */
-    public void addListed(List<NodePod> pods) {
-        boolean noneStarting = pods.stream().noneMatch(this::isStarting);
-        for (NodePod pod : pods) {
-            Sample.PodUse listed = pod.listed();
-            if (listed != null && pod.pod().phase() != PodPhase.PENDING) {
-                WorkloadId workload = WorkloadId.orNamespace(pod.pod());
-                var use = Partial.of(listed.cpuCores(), listed.memoryBytes());
-                add(
-                        isStarting(pod)
-                                ? new Reading.Starting(
-                                        workload, shapeOf(pod), node, pod.pod().uid(), 1, use)
-                                : new Reading.Running(
-                                        workload,
-                                        shapeOf(pod),
-                                        node,
-                                        seconds,
-                                        use,
-                                        use,
-                                        listed.throttledPercent(),
-                                        noneStarting),
-                        use);
-            }
-        }
+    /** The mean of pods at different stages says nothing, so this goes by the pod's own figures, if it has any. */
+    private void addListed(WorkloadId workload, String shape, Bound pod, boolean noneStarting) {
+        sample.listed(pod.pod())
+                .filter(listed -> pod.pod().phase() != PodPhase.PENDING)
+                .ifPresent(listed -> {
+                    var use = Partial.of(listed.cpuCores(), listed.memoryBytes());
+                    add(
+                            isStarting(pod)
+                                    ? new Reading.Starting(
+                                            workload, shape, node, pod.pod().uid(), 1, use)
+                                    : new Reading.Running(
+                                            workload,
+                                            shape,
+                                            node,
+                                            seconds,
+                                            use,
+                                            use,
+                                            listed.throttledPercent(),
+                                            noneStarting),
+                            use);
+                });
     }
 
     /**
@@ -143,7 +145,7 @@ public final class SampleReadings {
             Sample.WorkloadUse entry,
             Sample.WorkloadInterval interval,
             @Nullable String runningUid,
-            List<NodePod> pods) {
+            List<Bound> pods) {
         if (interval.starts() <= 0) {
             return;
         }
@@ -190,11 +192,7 @@ public final class SampleReadings {
         }
     }
 
-    private boolean isStarting(NodePod pod) {
+    private boolean isStarting(Bound pod) {
         return pod.since().isAfter(warmIfStartedBy);
-    }
-
-    private static String shapeOf(NodePod pod) {
-        return pod.pod().origin().shape();
     }
 }

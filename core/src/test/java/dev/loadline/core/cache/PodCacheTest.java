@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Test;
 
 class PodCacheTest {
-    private final PodCache pods = new PodCache();
+    private final PodCache pods = new PodCache(InstantSource.system());
 
     @Test
     void replicasShareEverythingButTheirIdentity() {

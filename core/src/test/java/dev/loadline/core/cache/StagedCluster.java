@@ -1,6 +1,9 @@
 package dev.loadline.core.cache;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.cache.PlacementSettings;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -16,8 +19,13 @@ public final class StagedCluster extends Clock {
 
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-    public final NodeCache cluster =
-            new NodeCache(new InstallOptions(false, false, false, Duration.ofSeconds(30)), this);
+    public final ClusterState state = ClusterState.of(
+            new InstallOptions(false, false, false, Duration.ofSeconds(30)),
+            PlacementSettings.DEFAULTS,
+            new HintScope(true, "own"),
+            100,
+            this);
+    public final NodeCache cluster = state.nodes();
 
     private volatile Instant now = START;
 

@@ -117,6 +117,10 @@ final class InMemoryCluster {
         cluster.putMonitor(resource(name, "spec", yaml(spec)));
     }
 
+    void policiesMissing(boolean missing) {
+        cluster.setPoliciesMissing(missing);
+    }
+
     void deletePolicy(String name) {
         policies.remove(name);
         cluster.removePolicy(name);

@@ -73,4 +73,41 @@ class OffSwitchesTest {
         assertThat(next.reason()).startsWith("dry run, so the node is left as it is: cpu rose to 60%");
         assertThat(next.dryRun()).isTrue();
     }
+
+    @Test
+    void withTheCrdOfPoliciesMissingTheNodesOfADryRunGetNothing() {
+        var cluster = new InMemoryCluster();
+        cluster.policy("dryRun: true");
+        Map.of("a", 99, "b", 5).forEach(cluster::report);
+        cluster.run(60);
+
+        cluster.policiesMissing(true);
+        cluster.deletePolicy("p");
+        cluster.run(120);
+
+        assertThat(cluster.nodeWrites).isZero();
+        assertThat(cluster.state("a").dryRun()).isTrue();
+        assertThat(cluster.message("a")).startsWith("the LoadPolicy CRD is missing, so nothing new is applied");
+    }
+
+    @Test
+    void withItMissingOtherNodesKeepOnlyWhatIsStillTrue() {
+        var cluster = new InMemoryCluster();
+        Map.of("a", 99, "b", 5).forEach(cluster::report);
+        cluster.run(60);
+
+        cluster.policiesMissing(true);
+        cluster.run(60);
+        assertThat(cluster.tainted()).containsExactly("a");
+
+        cluster.report("a", 5);
+        cluster.run(60);
+        assertThat(cluster.tainted()).isEmpty();
+        assertThat(cluster.labels("a")).containsEntry(Keys.MEMORY, "low").doesNotContainKey(Keys.CPU);
+        assertThat(cluster.load("b")).isEqualTo("low");
+
+        cluster.policiesMissing(false);
+        cluster.run(1);
+        assertThat(cluster.load("a")).isEqualTo("low");
+    }
 }

@@ -4,7 +4,6 @@ import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.core.model.pod.PodViews;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,20 +17,22 @@ class SampledReplacementTest {
         cluster.node("home").cpu(95).report();
     }
 
-    private Replacement replace(int sampleSize, String spec) {
+    private Hint replace(int sampleSize, String spec) {
         var running = cluster.running(pod(spec).ownedBy("Job", "batch"), "home");
-        return cluster.engine.replaceWithin(sampleSize, PodViews.of(running), List.of(), cluster.now);
+        return cluster.placement.replace(
+                cluster.placement.snapshot(cluster.now), PodViews.of(running), sampleSize, null);
     }
 
     @Test
     void aSampleAsLargeAsTheClusterFindsTheBestNode() {
-        assertThat(replace(41, "{}").destination().node().name()).isEqualTo("n0");
+        assertThat(replace(41, "{}").destination().orElseThrow().name()).isEqualTo("n0");
     }
 
     @Test
     void podsGetDifferentSamples() {
         assertThat(IntStream.range(0, 20)
-                        .mapToObj(i -> replace(4, "{}").destination().node().name())
+                        .mapToObj(i ->
+                                replace(4, "{}").destination().orElseThrow().name())
                         .distinct())
                 .hasSizeGreaterThan(3);
     }
@@ -43,13 +44,13 @@ class SampledReplacementTest {
         assertThat(IntStream.range(0, 20)
                         .mapToObj(i -> replace(4, "nodeSelector: {disk: ssd}")
                                 .destination()
-                                .node()
+                                .orElseThrow()
                                 .name()))
                 .containsOnly("rare");
     }
 
     @Test
     void whenNoNodeSuitsTheReasonCountsThemAll() {
-        assertThat(replace(4, "nodeSelector: {disk: ssd}").whyNone()).contains("41 outside its node selector");
+        assertThat(replace(4, "nodeSelector: {disk: ssd}").whyNoDestination()).contains("41 outside its node selector");
     }
 }

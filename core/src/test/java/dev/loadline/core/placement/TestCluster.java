@@ -1,42 +1,52 @@
 package dev.loadline.core.placement;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.Listers;
-import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
+import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** A small cluster for tests of the engine, with a clock that moves only when told to. */
+/** A small cluster for tests of placement, with a clock that moves only when told to. */
 public final class TestCluster {
     public static final String ZONE = "topology.kubernetes.io/zone";
     public static final String HOST = "kubernetes.io/hostname";
 
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-    public final Listers listers = new Listers();
-    public final WorkloadUsageHistory usage = new WorkloadUsageHistory(PlacementSettings.DEFAULTS.warmUp(), 100);
-    public final PlacementEngine engine;
     public Instant now = Instant.parse("2026-01-05T10:00:00Z");
+    public final ClusterState state;
+    public final Listers listers;
+    public final WorkloadUsageHistory usage;
+    public final Placement placement;
     private int serial;
-    private final Map<String, PodView> seen = new HashMap<>();
 
     public TestCluster() {
         this(PlacementSettings.DEFAULTS);
     }
 
     public TestCluster(PlacementSettings settings) {
-        engine = new PlacementEngine(settings, listers, usage);
+        state = ClusterState.of(
+                new InstallOptions(false, false, false, Duration.ofSeconds(30)),
+                settings,
+                new HintScope(true, "loadline-system"),
+                100,
+                () -> now);
+        listers = state.listers();
+        usage = state.usage();
+        placement = state.placement();
+        state.follow();
     }
 
     /** A node of 8 cores and 32 GiB, idle until it is told otherwise. {@link TestNode#report} makes it count. */
@@ -70,7 +80,7 @@ public final class TestCluster {
 
     /** What the webhook would say, with no side effect. */
     public Ranking rank(TestPod pod) {
-        return engine.admit(PodViews.of(pod.build()), "trial", true, now);
+        return placement.admit(PodViews.of(pod.build()), "trial", true, now).ranking();
     }
 
     public List<String> ranked(TestPod pod) {
@@ -90,11 +100,11 @@ public final class TestCluster {
         return forecast(node, "shop");
     }
 
-    /** Admits a copy of the pod, and returns it as the API server would store it. The engine has not seen that yet. */
+    /** Admits a copy of the pod, and returns it as the API server would store it. Placement has not seen that yet. */
     public Pod admit(TestPod template) {
         Pod pod = template.build();
         String id = "id" + serial;
-        Ranking ranking = engine.admit(PodViews.of(pod), id, false, now);
+        Ranking ranking = placement.admit(PodViews.of(pod), id, false, now).ranking();
         pod.getMetadata().getAnnotations().put(Keys.HINT_ID, id);
         pod.getMetadata().getAnnotations().put(Keys.PREFERRED_NODES, String.join(",", ranking.named()));
         return stored(pod);
@@ -138,14 +148,11 @@ public final class TestCluster {
     }
 
     public void see(Pod pod) {
-        PodView view = PodViews.of(pod);
-        usage.podChanged(seen.put(view.uid(), view), view);
-        engine.podChanged(view, now);
+        state.pods().put(pod);
     }
 
     public void delete(Pod pod) {
-        usage.podChanged(seen.remove(pod.getMetadata().getUid()), null);
-        engine.podRemoved(PodViews.of(pod));
+        state.pods().remove(PodViews.of(pod).fullName());
     }
 
     private Pod stored(Pod pod) {

@@ -1,26 +1,19 @@
 package dev.loadline.core.placement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loadline.api.LoadPolicySpec;
 import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.model.node.NodeState;
-import dev.loadline.core.model.policy.InstallOptions;
-import dev.loadline.core.model.policy.Policy;
-import dev.loadline.core.model.policy.PolicyReader;
-import dev.loadline.core.model.stats.Sample;
-import dev.loadline.core.placement.cache.NodeSnapshot;
+import dev.loadline.core.common.Stubs;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Taint;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /** A node and its stats, which go through the operator's own conversions. */
@@ -34,7 +27,7 @@ public final class TestNode {
     private boolean measured = true;
     private boolean overloaded;
     private boolean dryRun;
-    private Policy policy = PolicyReader.DEFAULT;
+    private String policy = "{}";
 
     TestNode(TestCluster scene, String name) {
         this.scene = scene;
@@ -105,7 +98,7 @@ public final class TestNode {
 
     /** From the YAML of a LoadPolicy's spec. */
     public TestNode policy(String spec) {
-        policy = PolicyReader.read(spec, 1, TestCluster.parse(spec, LoadPolicySpec.class), false);
+        policy = spec;
         return this;
     }
 
@@ -135,21 +128,39 @@ public final class TestNode {
     }
 
     public TestNode report() {
+        NodeCache nodes = scene.state.nodes();
+        String name = node.getMetadata().getName();
+        if (dryRun || !policy.equals("{}")) {
+            String policyName = "p" + (policy + dryRun).hashCode();
+            var spec = TestCluster.parse(policy, LoadPolicySpec.class);
+            spec.dryRun = dryRun;
+            spec.nodeSelector = new LabelSelector(List.of(), Map.of("policy", policyName));
+            label("policy", policyName);
+            nodes.putPolicy(object(policyName, "spec", spec));
+        }
+        nodes.putNode(node);
         status.put("sampledAt", scene.now.toString());
-        var stats = new GenericKubernetesResource();
-        stats.setMetadata(new ObjectMetaBuilder(node.getMetadata()).build());
-        stats.setAdditionalProperty("status", status);
-        var cluster = new NodeCache(
-                new InstallOptions(false, false, false, Duration.ofSeconds(30)),
-                Clock.fixed(scene.now, ZoneOffset.UTC));
-        cluster.putNode(node);
-        cluster.putStats(stats);
-        NodeState state = cluster.node(node.getMetadata().getName()).orElseThrow();
-        Sample sample =
-                Objects.requireNonNull(state.sample(), () -> state.stats().problem());
-        scene.engine.nodeChanged(
-                new NodeSnapshot(state.node(), policy, measured ? sample : null, fresh, scene.now, overloaded, dryRun),
-                scene.now);
+        status.put(
+                "assessment",
+                Map.of(
+                        "since",
+                        scene.now.toString(),
+                        "overloadedBy",
+                        overloaded ? List.of("cpu") : List.of(),
+                        "staleSample",
+                        fresh ? "" : scene.now.toString()));
+        if (measured) {
+            nodes.putStats(object(name, "status", status));
+            assertThat(nodes.node(name).orElseThrow().stats().problem()).isNull();
+        } else {
+            nodes.removeStats(name);
+        }
         return this;
+    }
+
+    private static GenericKubernetesResource object(String name, String field, Object value) {
+        var object = Stubs.named(new GenericKubernetesResource(), null, name);
+        object.setAdditionalProperty(field, value);
+        return object;
     }
 }

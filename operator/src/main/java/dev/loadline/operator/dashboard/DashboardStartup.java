@@ -1,17 +1,16 @@
 package dev.loadline.operator.dashboard;
 
-import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
+import dev.loadline.api.NodeResourceStats;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.decision.DecisionLog;
 import dev.loadline.core.model.policy.InstallOptions;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.ReplicaStatus;
 import dev.loadline.operator.dashboard.history.HistoryStore;
-import dev.loadline.operator.disruption.rebalance.MoveAdvisor;
+import dev.loadline.operator.disruption.rebalance.ControllerReader;
 import dev.loadline.operator.informer.Informers;
-import dev.loadline.operator.informer.NodeInformers;
 import dev.loadline.operator.kube.LeaderElection;
+import io.fabric8.kubernetes.api.model.Node;
 import io.quarkus.runtime.StartupEvent;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.Router;
@@ -21,6 +20,7 @@ import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Starts the history and the dashboard on every replica. */
@@ -30,14 +30,13 @@ class DashboardStartup {
 
     private final Supplier<ReplicaStatus> replica;
 
-    DashboardStartup(
-            InstallOptions install, LeaderElection leadership, Informers all, NodeInformers nodes, Clock clock) {
+    DashboardStartup(InstallOptions install, LeaderElection leadership, Informers all, Clock clock) {
         Instant startedAt = clock.instant();
         replica = () -> new ReplicaStatus(
                 install.observeOnly(),
                 leadership.isLeader(),
                 all.synced(),
-                nodes.watching(),
+                Stream.of(Node.class, NodeResourceStats.class).allMatch(all::isCurrent),
                 startedAt,
                 all.stopped(),
                 all.missing());
@@ -57,16 +56,13 @@ class DashboardStartup {
             @Observes StartupEvent event,
             DashboardConfig config,
             Vertx vertx,
-            NodeCache cluster,
-            PodCache pods,
+            ClusterState cluster,
             DecisionLog decisions,
-            Placement placement,
-            MoveAdvisor moves,
+            ControllerReader controllers,
             Clock clock) {
         var history = new HistoryStore(clock);
-        cluster.listen(history);
-        var data =
-                new DashboardData(cluster, pods, history, decisions, placement, moves::whyNotMovable, replica, clock);
+        cluster.nodes().listen(history);
+        var data = new DashboardData(cluster, history, decisions, controllers::recent, replica, clock);
         new DashboardServer(vertx, data)
                 .listen(config.host(), config.port())
                 .onSuccess(port -> LOG.infof("The dashboard is on %s, port %s", config.host(), port))

@@ -5,7 +5,8 @@ import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.disruption.EvictionApi;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView;
-import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.kube.CustomResources;
 import dev.loadline.operator.kube.JsonPatch;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Status;
@@ -14,9 +15,11 @@ import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The Eviction API, one request a call. Fabric8's own {@code evict} will not do. Its client sends a request again
@@ -26,10 +29,17 @@ import java.util.List;
 @Singleton
 public class KubernetesEvictionApi implements EvictionApi {
     private final NodeCache nodes;
+    private final Predicate<PodView> mayEvict;
 
     private final KubernetesClient client;
 
-    public KubernetesEvictionApi(KubernetesClient client, NodeCache nodes) {
+    @Inject
+    KubernetesEvictionApi(KubernetesClient client, NodeCache nodes, WriteGate gate) {
+        this(client, nodes, pod -> gate.allowsOn(WriteGate.Write.EVICTION, pod.nodeName()));
+    }
+
+    KubernetesEvictionApi(KubernetesClient client, NodeCache nodes, Predicate<PodView> mayEvict) {
+        this.mayEvict = mayEvict;
         this.nodes = nodes;
         var once = new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
                 .withRequestRetryBackoffLimit(0)
@@ -44,7 +54,9 @@ public class KubernetesEvictionApi implements EvictionApi {
 
     @Override
     public Reply evict(PodView pod) {
-        return send(pod, List.of());
+        return mayEvict.test(pod)
+                ? send(pod, List.of())
+                : new Reply(Result.FAILED, "this replica may no longer evict from its node");
     }
 
     @Override
@@ -52,7 +64,7 @@ public class KubernetesEvictionApi implements EvictionApi {
         var patch = new JsonPatch(stats.resourceVersion());
         patch.put("/status/evictions", evictions);
         try {
-            nodes.refreshStats(NodeInformers.statsNamed(client, stats.name())
+            nodes.refreshStats(CustomResources.statsNamed(client, stats.name())
                     .subresource("status")
                     .patch(JsonPatch.TYPE, patch.json()));
             return Reply.DONE;

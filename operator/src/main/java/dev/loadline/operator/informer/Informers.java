@@ -14,6 +14,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +23,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Starts the watches that feed views, keeps them going, and knows which have caught up and which have stopped. */
 @Singleton
@@ -37,18 +39,10 @@ public class Informers {
     private final List<Consumer<List<String>>> listeners = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService supervisor = Executors.newSingleThreadScheduledExecutor();
     private final ExecutorService probes = Executors.newSingleThreadExecutor();
+    private final Map<Class<?>, String> plurals = new ConcurrentHashMap<>();
     private final Clock clock;
     private final MeterRegistry meters;
     private List<String> announced = List.of();
-
-    /** One running watch. */
-    public interface Status {
-        /** Whether the first list has been handed on, or the CRD has been found missing. */
-        boolean synced();
-
-        /** Whether the view is current: the watch is connected now, or the CRD is missing and the view empty. */
-        boolean watching();
-    }
 
     Informers(Clock clock, MeterRegistry meters) {
         this.clock = clock;
@@ -56,35 +50,23 @@ public class Informers {
         var unused = supervisor.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /**
-     * Lists in pages and then watches, for ever, with back-off. The callbacks run one at a time and must not block. An
-     * object that cannot be read is removed. If one of Loadline's CRDs is missing, its view is empty.
-     *
-     * @param blank makes an empty object of the type
-     * @param onRemove takes the key: {@code namespace/name}, or the name alone
-     */
-    public <T extends HasMetadata> Status watch(
-            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
-            Supplier<T> blank,
-            Consumer<T> onPut,
-            Consumer<String> onRemove) {
-        SupervisedInformer<T> informer = supervise(source, blank, onPut, onRemove);
-        required.add(informer);
-        return informer;
-    }
-
-    /** As {@link #watch}, for a view that neither readiness nor hints wait for. It still shows when it has stopped. */
-    public <T extends HasMetadata> Status watchOptional(
-            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
-            Supplier<T> blank,
-            Consumer<T> onPut,
-            Consumer<String> onRemove) {
-        return supervise(source, blank, onPut, onRemove);
-    }
-
     /** Optional views apart. */
     public boolean synced() {
-        return !required.isEmpty() && required.stream().allMatch(Status::synced);
+        return !required.isEmpty() && required.stream().allMatch(SupervisedInformer::synced);
+    }
+
+    /** Whether the first list of the kind has been handed on. It holds for a kind that is not watched, as the next does. */
+    public boolean synced(Class<? extends HasMetadata> kind) {
+        return of(kind).allMatch(SupervisedInformer::synced);
+    }
+
+    /** Whether its watch is connected now, or its CRD is missing and the view empty. */
+    public boolean isCurrent(Class<? extends HasMetadata> kind) {
+        return of(kind).allMatch(SupervisedInformer::watching);
+    }
+
+    public boolean isMissing(Class<? extends HasMetadata> kind) {
+        return of(kind).anyMatch(informer -> informer.state() == State.MISSING);
     }
 
     /** The views that have stopped following the API server, by resource, such as {@code pods}. */
@@ -111,11 +93,20 @@ public class Informers {
         supervisor.shutdown();
     }
 
-    private <T extends HasMetadata> SupervisedInformer<T> supervise(
+    /**
+     * Lists in pages and then watches, for ever, with back-off. The callbacks run one at a time and must not block. An
+     * object that cannot be read is removed. If one of Loadline's CRDs is missing, its view is empty.
+     *
+     * @param blank makes an empty object of the type
+     * @param onRemove takes the key: {@code namespace/name}, or the name alone
+     * @param isRequired whether readiness and hints wait for the view. One that they do not still shows when it has stopped
+     */
+    public <T extends HasMetadata> void watch(
             FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
             Supplier<T> blank,
             Consumer<T> onPut,
-            Consumer<String> onRemove) {
+            Consumer<String> onRemove,
+            boolean isRequired) {
         // Fabric8 describes an informer by the path that it lists.
         String path = source.runnableInformer(0).toString();
         String view = SupervisedInformer.nameIn(path);
@@ -141,7 +132,14 @@ public class Informers {
                 .tag("view", view)
                 .register(meters);
         all.add(informer);
-        return informer;
+        if (isRequired) {
+            required.add(informer);
+        }
+    }
+
+    private Stream<SupervisedInformer<?>> of(Class<? extends HasMetadata> kind) {
+        String name = plurals.computeIfAbsent(kind, HasMetadata::getPlural);
+        return all.stream().filter(informer -> informer.name().equals(name));
     }
 
     private void tick() {

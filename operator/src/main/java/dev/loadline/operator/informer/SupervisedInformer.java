@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Feeds one view from a Fabric8 informer, and replaces an informer that has stopped with a new one, which lists again.
  * One thread calls {@link #tick}; any may read the state.
  */
-final class SupervisedInformer<T extends HasMetadata> implements Informers.Status {
+final class SupervisedInformer<T extends HasMetadata> {
     private static final Logger LOG = Logger.getLogger(SupervisedInformer.class);
     private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
@@ -79,13 +79,11 @@ final class SupervisedInformer<T extends HasMetadata> implements Informers.Statu
         return stops.get();
     }
 
-    @Override
-    public boolean synced() {
+    boolean synced() {
         return synced;
     }
 
-    @Override
-    public boolean watching() {
+    boolean watching() {
         return state == State.MISSING || (state == State.FOLLOWING && connected);
     }
 

@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.Optional;
@@ -34,8 +33,7 @@ public record InstallCheck(KubernetesClient client, String namespace, String lea
             return Optional.of(
                     "No operator renews the lease %s/%s: see the operator's pods".formatted(namespace, leaseName));
         }
-        boolean judged = client
-                .genericKubernetesResources(ResourceDefinitionContext.fromResourceType(NodeResourceStats.class))
+        boolean judged = CustomResources.of(client, NodeResourceStats.class)
                 .list(new ListOptionsBuilder().withLimit(STATS_READ).build())
                 .getItems()
                 .stream()

@@ -4,7 +4,8 @@ import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.nodeload.NodeAssessor;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.WriteGate.Write;
 import dev.loadline.operator.kube.CacheEventSource;
 import dev.loadline.operator.kube.LeaderElection;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,7 +31,7 @@ class AllocatorLoop {
 
     private final AtomicBoolean workWasSkipped = new AtomicBoolean(true);
     private final NodeCache cluster;
-    private final NodeInformers informers;
+    private final WriteGate gate;
     private final LeaderElection election;
     private final NodeUpdater updater;
     private final Settings settings;
@@ -42,7 +43,7 @@ class AllocatorLoop {
 
     AllocatorLoop(
             NodeCache cluster,
-            NodeInformers informers,
+            WriteGate gate,
             LeaderElection election,
             NodeUpdater updater,
             Settings settings,
@@ -51,7 +52,7 @@ class AllocatorLoop {
             MeterRegistry metrics) {
         this.ticker = ticker;
         this.cluster = cluster;
-        this.informers = informers;
+        this.gate = gate;
         this.election = election;
         this.updater = updater;
         this.settings = settings;
@@ -69,7 +70,7 @@ class AllocatorLoop {
 
     /** Absent unless this replica leads and follows the cluster. Every node is woken once that holds again. */
     synchronized Optional<AssessmentTime> timeIfLeading() {
-        if (!election.isLeader() || !informers.synced() || !informers.watching()) {
+        if (!gate.allows(Write.NODE_LOAD)) {
             workWasSkipped.set(true);
             return Optional.empty();
         }

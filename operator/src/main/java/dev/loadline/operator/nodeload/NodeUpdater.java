@@ -11,8 +11,9 @@ import dev.loadline.core.nodeload.LabelsAndTaints;
 import dev.loadline.core.nodeload.VerdictChange;
 import dev.loadline.core.nodeload.WriteStep;
 import dev.loadline.operator.Settings;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.WriteGate.Write;
 import dev.loadline.operator.kube.EventRecorder;
-import dev.loadline.operator.kube.LeaderElection;
 import dev.loadline.operator.kube.RateLimiter;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
@@ -40,7 +41,7 @@ class NodeUpdater {
     private final NodeWriter nodes;
     private final StatsWriter statsWriter;
     private final EventRecorder events;
-    private final LeaderElection election;
+    private final WriteGate gate;
     private final MeterRegistry metrics;
     private final Counter failures;
     private final RateLimiter limit;
@@ -51,7 +52,7 @@ class NodeUpdater {
             NodeWriter nodes,
             StatsWriter statsWriter,
             EventRecorder events,
-            LeaderElection election,
+            WriteGate gate,
             MeterRegistry metrics,
             Settings settings,
             RateLimiter limit) {
@@ -63,7 +64,7 @@ class NodeUpdater {
         this.nodes = nodes;
         this.statsWriter = statsWriter;
         this.events = events;
-        this.election = election;
+        this.gate = gate;
         this.metrics = metrics;
         this.limit = limit;
         failures = Counter.builder("loadline.write.failures")
@@ -115,7 +116,7 @@ class NodeUpdater {
                 .filter(node -> stats.ownerUid() == null
                         || stats.ownerUid().equals(node.getMetadata().getUid()))
                 .isPresent();
-        if (!owned && election.isLeader()) {
+        if (!owned && gate.allows(Write.NODE_LOAD)) {
             statsWriter.delete(stats);
         }
     }
@@ -150,7 +151,9 @@ class NodeUpdater {
     private Optional<Runnable> due(WriteStep step, String name, Function<NodeState, Optional<Verdict>> assess) {
         NodeState state = cluster.node(name).orElse(null);
         Verdict verdict = state == null ? null : assess.apply(state).orElse(null);
-        return state != null && election.isLeader() && step.due(state, verdict, options)
+        boolean allowed =
+                step == WriteStep.MARK_NODE ? gate.allowsOn(Write.NODE_LOAD, name) : gate.allows(Write.NODE_LOAD);
+        return state != null && allowed && step.due(state, verdict, options)
                 ? Optional.of(() -> take(step, state, verdict))
                 : Optional.empty();
     }

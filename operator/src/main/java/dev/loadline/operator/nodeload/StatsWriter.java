@@ -6,7 +6,7 @@ import dev.loadline.core.model.stats.Assessments;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.ValidCondition;
 import dev.loadline.core.model.stats.Verdict;
-import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.kube.CustomResources;
 import dev.loadline.operator.kube.JsonPatch;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
@@ -54,6 +54,6 @@ record StatsWriter(KubernetesClient client, Clock clock) {
     }
 
     private Resource<GenericKubernetesResource> resource(String name) {
-        return NodeInformers.statsNamed(client, name);
+        return CustomResources.statsNamed(client, name);
     }
 }

@@ -3,15 +3,14 @@ package dev.loadline.operator.policy;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loadline.core.cache.StoredStatuses;
 import dev.loadline.core.common.FieldReader;
-import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.WriteGate.Write;
 import dev.loadline.operator.kube.CacheEventSource;
+import dev.loadline.operator.kube.CustomResources;
 import dev.loadline.operator.kube.JsonPatch;
-import dev.loadline.operator.kube.LeaderElection;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
@@ -28,18 +27,16 @@ class StatusUpdater {
     private static final Duration UNTIL_KNOWN = Duration.ofSeconds(1);
 
     private final KubernetesClient client;
-    private final NodeInformers informers;
-    private final LeaderElection election;
+    private final WriteGate gate;
 
     interface Wanted<S> {
         /** Absent if the cache holds another generation. */
         Optional<S> status(String name, long generation, S stored);
     }
 
-    StatusUpdater(KubernetesClient client, NodeInformers informers, LeaderElection election) {
+    StatusUpdater(KubernetesClient client, WriteGate gate) {
         this.client = client;
-        this.informers = informers;
-        this.election = election;
+        this.gate = gate;
     }
 
     /** Queues each object as it comes or gets a new spec. From then on {@link #next} asks for it again. */
@@ -56,9 +53,8 @@ class StatusUpdater {
             return UpdateControl.noUpdate();
         }
         S present = read(stored, statusType);
-        Optional<S> status = election.isLeader() && informers.synced() && informers.watching()
-                ? wanted.status(name, stored.generation(), present)
-                : Optional.empty();
+        Optional<S> status =
+                gate.allows(Write.NODE_LOAD) ? wanted.status(name, stored.generation(), present) : Optional.empty();
         if (status.isPresent() && !JSON.valueToTree(status.get()).equals(JSON.valueToTree(present))) {
             write(named, stored.resourceVersion(), status.get());
         }
@@ -79,12 +75,7 @@ class StatusUpdater {
         var patch = new JsonPatch(resourceVersion);
         patch.put("/status", client.getKubernetesSerialization().convertValue(status, Object.class));
         try {
-            client.genericKubernetesResources(ResourceDefinitionContext.fromResourceType(named.getClass()))
-                    .resource(new GenericKubernetesResourceBuilder()
-                            .withApiVersion(named.getApiVersion())
-                            .withKind(named.getKind())
-                            .withMetadata(named.getMetadata())
-                            .build())
+            CustomResources.named(client, named.getClass(), named.getMetadata().getName())
                     .subresource("status")
                     .patch(JsonPatch.TYPE, patch.json());
         } catch (KubernetesClientException e) {

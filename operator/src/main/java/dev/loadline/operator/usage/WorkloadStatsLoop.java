@@ -1,11 +1,11 @@
 package dev.loadline.operator.usage;
 
+import dev.loadline.api.WorkloadResourceStats;
 import dev.loadline.core.usage.store.StoredWorkloads;
+import dev.loadline.operator.ClusterInformers;
+import dev.loadline.operator.WriteGate;
 import dev.loadline.operator.informer.Informers;
-import dev.loadline.operator.kube.LeaderElection;
 import dev.loadline.operator.kube.RateLimiter;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
@@ -19,12 +19,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
-/** Watches the WorkloadResourceStats on every replica, and writes them on the leader. */
+/** Writes the WorkloadResourceStats. */
 @Startup
 @Singleton
-public class WorkloadStatsLoop {
+class WorkloadStatsLoop {
     private static final Logger LOG = Logger.getLogger(WorkloadStatsLoop.class);
     private static final long PASS_SECONDS = 3;
 
@@ -42,77 +41,40 @@ public class WorkloadStatsLoop {
 
     private static final int FAILURES_PER_PLAN = 5;
 
-    /** If the objects cannot be listed in this time, hints begin without them. */
-    private static final Duration MAX_RESTORE_WAIT = Duration.ofSeconds(30);
-
     private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
     private final StoredWorkloads stored;
     private final WorkloadStatsWriter writer;
     private final Informers informers;
-    private final LeaderElection election;
+    private final WriteGate gate;
     private final Clock clock;
     private final RateLimiter limiter;
-    private final Instant startedAt;
-    private final Informers.@Nullable Status view;
     private Instant restsUntil = Instant.MIN;
 
     WorkloadStatsLoop(
             WorkloadStatsConfig config,
-            KubernetesClient client,
             StoredWorkloads stored,
             WorkloadStatsWriter writer,
+            ClusterInformers cluster,
             Informers informers,
-            LeaderElection election,
+            WriteGate gate,
             RateLimiter limiter,
             Clock clock) {
         this.stored = stored;
         this.writer = writer;
         this.informers = informers;
-        this.election = election;
+        this.gate = gate;
         this.clock = clock;
         this.limiter = limiter;
-        startedAt = clock.instant();
-        view = config.enabled()
-                ? informers.watchOptional(
-                        client.genericKubernetesResources(WorkloadStatsWriter.TYPE)
-                                .inAnyNamespace(),
-                        GenericKubernetesResource::new,
-                        this::seen,
-                        stored::remove)
-                : null;
-    }
-
-    public boolean enabled() {
-        return view != null;
-    }
-
-    /** Whether what was stored has been read back, or is not worth waiting for. */
-    public boolean restored() {
-        return view == null || view.synced() || clock.instant().isAfter(startedAt.plus(MAX_RESTORE_WAIT));
-    }
-
-    /** Call once the history has been told of every pod, or it would write that there are none. */
-    public void startWriting() {
-        if (view != null) {
-            var unused = ticker.scheduleWithFixedDelay(this::pass, PASS_SECONDS, PASS_SECONDS, TimeUnit.SECONDS);
+        if (config.enabled()) {
+            // Not before the history has been told of every pod, or it would write that there are none.
+            cluster.whenFollowing(() -> {
+                var unused = ticker.scheduleWithFixedDelay(this::pass, PASS_SECONDS, PASS_SECONDS, TimeUnit.SECONDS);
+            });
         }
     }
 
     void stop(@Observes ShutdownEvent event) {
         ticker.shutdownNow();
-    }
-
-    private void seen(GenericKubernetesResource object) {
-        String namespace = object.getMetadata().getNamespace();
-        String name = object.getMetadata().getName();
-        stored.put(
-                        namespace,
-                        name,
-                        object.getAdditionalProperties().get("status"),
-                        election.isLeader(),
-                        clock.instant())
-                .ifPresent(
-                        problem -> LOG.warnf("Ignoring the WorkloadResourceStats %s/%s: %s", namespace, name, problem));
     }
 
     private void pass() {
@@ -151,10 +113,6 @@ public class WorkloadStatsLoop {
     }
 
     private boolean mayWrite() {
-        return election.isLeader()
-                && view != null
-                && view.synced()
-                && view.watching()
-                && !informers.missing().contains(WorkloadStatsWriter.TYPE.getPlural());
+        return gate.allows(WriteGate.Write.WORKLOAD_STATS) && !informers.isMissing(WorkloadResourceStats.class);
     }
 }

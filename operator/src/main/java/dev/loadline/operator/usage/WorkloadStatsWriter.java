@@ -3,15 +3,13 @@ package dev.loadline.operator.usage;
 import dev.loadline.api.WorkloadResourceStats;
 import dev.loadline.core.usage.store.StoredWorkloads;
 import dev.loadline.core.usage.store.StoredWorkloads.Write;
+import dev.loadline.operator.kube.CustomResources;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -25,8 +23,6 @@ import org.jboss.logging.Logger;
 /** Makes one write to a WorkloadResourceStats, and tells {@link StoredWorkloads} how it went. */
 @Singleton
 class WorkloadStatsWriter {
-    static final ResourceDefinitionContext TYPE =
-            ResourceDefinitionContext.fromResourceType(WorkloadResourceStats.class);
 
     private static final Logger LOG = Logger.getLogger(WorkloadStatsWriter.class);
     private static final long WARN_EVERY_SECONDS = 300;
@@ -66,15 +62,9 @@ class WorkloadStatsWriter {
     }
 
     private void send(Write write) {
-        var object = new GenericKubernetesResource();
-        object.setApiVersion(HasMetadata.getApiVersion(WorkloadResourceStats.class));
-        object.setKind(TYPE.getKind());
-        object.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(write.namespace())
-                .withName(write.name())
-                .build());
+        var object = CustomResources.stub(WorkloadResourceStats.class, write.namespace(), write.name());
         object.setAdditionalProperty("status", write.status());
-        var resource = client.genericKubernetesResources(TYPE)
+        var resource = CustomResources.of(client, WorkloadResourceStats.class)
                 .inNamespace(write.namespace())
                 .resource(object);
         if (write.status() == null) {

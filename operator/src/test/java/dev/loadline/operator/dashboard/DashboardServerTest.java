@@ -11,10 +11,7 @@ import dev.loadline.core.cache.StagedCluster;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
-import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.HintScope;
-import dev.loadline.core.placement.Placement;
-import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.usage.Reading;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.operator.dashboard.api.DashboardData;
@@ -28,7 +25,6 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,11 +48,9 @@ class DashboardServerTest {
         var staged = new StagedCluster();
         var history = new HistoryStore(staged);
         var decisions = new DecisionLog();
-        var pods = new PodCache();
-        var placement =
-                new Placement(PlacementSettings.DEFAULTS, new HintScope(true, "own"), staged.cluster, pods, staged);
+        PodCache pods = staged.state.pods();
         staged.cluster.listen(history);
-        placement.follow();
+        staged.state.follow();
         staged.monitor("m");
         staged.node(
                 "hot",
@@ -85,7 +79,7 @@ class DashboardServerTest {
         }
         pods.put(replicaOf("unmeasured", "calm", 0));
         var use = new CpuAndMemory.Partial(0.5, (double) (1 << 28));
-        placement
+        staged.state
                 .usage()
                 .learn(
                         new Reading.Running(
@@ -95,17 +89,14 @@ class DashboardServerTest {
             decisions.add(new Decision(StagedCluster.START, Decision.Kind.HINT, "calm", "shop/p" + i, MARKUP, false));
         }
         decisions.add(new Decision(StagedCluster.START, Decision.Kind.TAINT, "hot", "hot", "Would be tainted", true));
-        Function<PodView, Optional<String>> whyNotMovable =
-                pod -> Optional.of("it has no controller").filter(why -> pod.workload() == null);
+
         port = new DashboardServer(
                         vertx,
                         new DashboardData(
-                                staged.cluster,
-                                pods,
+                                staged.state,
                                 history,
                                 decisions,
-                                placement,
-                                whyNotMovable,
+                                controller -> Optional.of(new ControllerState(3, false, true)),
                                 replica::get,
                                 staged))
                 .listen("127.0.0.1", 0)
@@ -268,9 +259,9 @@ class DashboardServerTest {
     @Test
     void aPodsPageSaysWhatKeepsItFromBeingMoved() throws IOException {
         assertThat(json("/api/v1/pods/default/web").get("notMovableBecause").asText())
-                .isEqualTo("it has no controller");
-        assertThat(get("/why?pod=web")).contains("It would not be moved: it has no controller.");
-        assertThat(get("/why?pod=api-1")).contains("It may be moved");
+                .isEqualTo("no controller is known to recreate it");
+        assertThat(get("/why?pod=web")).contains("It would not be moved: no controller is known to recreate it.");
+        assertThat(get("/why?pod=api-1")).contains("It would not be moved: it belongs to a StatefulSet");
     }
 
     @Test

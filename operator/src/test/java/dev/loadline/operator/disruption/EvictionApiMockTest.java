@@ -53,7 +53,10 @@ class EvictionApiMockTest {
     void evictsByUid() throws Exception {
         server.expect().post().withPath(PATH).andReturn(201, "{}").once();
 
-        assertThat(new KubernetesEvictionApi(client, null).evict(POD).result()).isEqualTo(Result.DONE);
+        assertThat(new KubernetesEvictionApi(client, null, pod -> true)
+                        .evict(POD)
+                        .result())
+                .isEqualTo(Result.DONE);
 
         JsonNode sent = new ObjectMapper().readTree(server.getLastRequest().getUtf8Body());
         assertThat(sent.at("/apiVersion").asText()).isEqualTo("policy/v1");
@@ -69,7 +72,10 @@ class EvictionApiMockTest {
                 .andReturn(201, "{}")
                 .once();
 
-        assertThat(new KubernetesEvictionApi(client, null).dryRun(POD).result()).isEqualTo(Result.DONE);
+        assertThat(new KubernetesEvictionApi(client, null, pod -> true)
+                        .dryRun(POD)
+                        .result())
+                .isEqualTo(Result.DONE);
     }
 
     @ParameterizedTest
@@ -86,7 +92,7 @@ class EvictionApiMockTest {
         String status = "{\"kind\": \"Status\", \"apiVersion\": \"v1\", \"code\": " + code + ", " + fields + "}";
         server.expect().post().withPath(PATH).andReturn(code, status).always();
 
-        Reply reply = new KubernetesEvictionApi(client, null).evict(POD);
+        Reply reply = new KubernetesEvictionApi(client, null, pod -> true).evict(POD);
 
         assertThat(reply.result()).isEqualTo(result);
         assertThat(reply.detail()).contains(detail);

@@ -2,8 +2,10 @@ package dev.loadline.operator.informer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.api.NodeResourceStats;
 import dev.loadline.operator.informer.WatchProbe.Finding;
 import dev.loadline.operator.kube.ApiSerialization;
+import dev.loadline.operator.kube.CustomResources;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -78,16 +80,18 @@ class InformersMockTest {
                 .withPath("/apis/loadline.dev/v1alpha1/noderesourcestats?limit=" + Informers.PAGE_SIZE)
                 .andReturn(403, "")
                 .always();
-        informers.watchOptional(
-                client.genericKubernetesResources(NodeInformers.STATS),
+        informers.watch(
+                CustomResources.of(client, NodeResourceStats.class),
                 GenericKubernetesResource::new,
                 stats -> {},
-                key -> {});
+                key -> {},
+                false);
         watchPods();
 
         await(() -> informers.synced() && !informers.stopped().isEmpty());
 
         assertThat(informers.stopped()).containsExactly("noderesourcestats");
+        assertThat(informers.isCurrent(NodeResourceStats.class)).isFalse();
         informers.onStoppedChange(required -> assertThat(required).isEmpty());
     }
 
@@ -122,7 +126,8 @@ class InformersMockTest {
                     }
                     seen.add("put " + pod.getMetadata().getName());
                 },
-                key -> seen.add("remove " + key));
+                key -> seen.add("remove " + key),
+                true);
     }
 
     private void list(long limit, int version, String... pods) {

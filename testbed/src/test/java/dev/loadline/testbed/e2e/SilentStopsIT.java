@@ -45,9 +45,10 @@ class SilentStopsIT {
 
     @Test
     @Order(1)
-    void aReplicaThatStartsWithoutThemLabelsAndHintsAndSaysWhatIsMissing() {
-        awaitLabel("a", Keys.LOAD, "low");
-        awaitTrialReason("Prefers a");
+    void aReplicaThatStartsWithoutThemAppliesNothingAndSaysWhatIsMissing() {
+        awaitTrialReason("Dry run, so not applied");
+        awaitAssessment("the LoadPolicy CRD is missing");
+        assertThat(bed.node("a").getMetadata().getLabels()).doesNotContainKeys(Keys.LOAD, Keys.NODE);
 
         assertThat(operator.metrics().sum("loadline_view_crd_missing")).isEqualTo(2);
         assertThat(dashboard()).contains("loadpolicies, nodemonitors");
@@ -109,6 +110,23 @@ class SilentStopsIT {
 
     @Test
     @Order(4)
+    void aDryRunOutlivesTheCrdOfItsPolicy() {
+        bed.apply("{apiVersion: loadline.dev/v1alpha1, kind: LoadPolicy, metadata: {name: dry}, spec: {dryRun: true}}");
+        Wait.patiently("no label")
+                .until(() -> !bed.node("a").getMetadata().getLabels().containsKey(Keys.NODE));
+        long version = versionOf("a");
+
+        bed.kubectl().run("delete", "crd", "loadpolicies.loadline.dev");
+
+        awaitAssessment("the LoadPolicy CRD is missing");
+        awaitTrialReason("Dry run, so not applied");
+        assertThat(versionOf("a")).isEqualTo(version);
+        bed.install(Shop.PATIENT_WEBHOOK);
+        awaitLabel("a", Keys.CPU, "medium");
+    }
+
+    @Test
+    @Order(6)
     void aLeaderWhoseClockIsAMinuteBehindKeepsItsLease() {
         var other = new SkewedLeader(bed.client(), Release.NAMESPACE, LEASE, Duration.ofMinutes(-1));
 
@@ -119,7 +137,7 @@ class SilentStopsIT {
 
     /** Late, since the scheduler and the testbed's watches do not notice the restore. */
     @Test
-    @Order(5)
+    @Order(7)
     void afterARestoreOfEtcdTheOlderObjectsHoldAndNewEventsCount() {
         bed.kubectl().run("delete", "lease", LEASE, "--namespace=" + Release.NAMESPACE);
         bed.controlPlane().backUpEtcd();
@@ -139,7 +157,7 @@ class SilentStopsIT {
 
     /** Or the next leader would wait for it to run out. */
     @Test
-    @Order(6)
+    @Order(8)
     void aLeaderThatIsStoppedGivesTheLeaseBack() {
         Wait.patiently("a leader").until(() -> operator.metrics().sum("loadline_leader") == 1);
 
@@ -148,6 +166,13 @@ class SilentStopsIT {
         var lease = bed.client().leases().inNamespace(Release.NAMESPACE).withName(LEASE);
         // Fabric8 releases with a merge patch, which shortens the lease and cannot clear its holder.
         assertThat(lease.require().getSpec().getLeaseDurationSeconds()).isEqualTo(1);
+    }
+
+    private void awaitAssessment(String start) {
+        Wait.patiently(start)
+                .untilAsserted(() -> assertThat(
+                                bed.kubectl().run("get", "nrs", "a", "-o=jsonpath={.status.assessment.message}"))
+                        .startsWith(start));
     }
 
     private long versionOf(String node) {

@@ -3,8 +3,8 @@ package dev.loadline.core.disruption.guard;
 import dev.loadline.api.Durations;
 import dev.loadline.core.common.ExponentialBackoff;
 import dev.loadline.core.disruption.EvictionExemption;
-import dev.loadline.core.disruption.EvictionHistory;
 import dev.loadline.core.disruption.EvictionRetries;
+import dev.loadline.core.disruption.PastEvictions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView.Eviction;
 import java.time.Duration;
@@ -39,7 +39,7 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
     public static GuardEvictionPlan of(
             List<GuardBreach> breaches,
             boolean evictionAllowed,
-            EvictionHistory log,
+            PastEvictions log,
             EvictionRetries retries,
             Instant now) {
         Set<String> relapsed = breaches.stream()
@@ -74,14 +74,14 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
         return new GuardEvictionPlan(next, spared);
     }
 
-    private static boolean nodePauseIsOver(GuardBreach breach, EvictionHistory log, Instant now) {
-        return log.byGuardsOn(breach.node().name()).stream()
+    private static boolean nodePauseIsOver(GuardBreach breach, PastEvictions log, Instant now) {
+        return log.byGuardsOn(breach.node().name())
                 .noneMatch(eviction -> now.isBefore(eviction.at().plus(NODE_PAUSE)));
     }
 
-    private static @Nullable String backOff(PodView pod, EvictionHistory log, Instant now) {
+    private static @Nullable String backOff(PodView pod, PastEvictions log, Instant now) {
         Duration wait = ExponentialBackoff.of(FIRST_BACK_OFF, strikes(pod, log), LONGEST_BACK_OFF);
-        boolean waiting = log.byGuardsOf(pod).stream()
+        boolean waiting = log.byGuardsOf(pod)
                 .anyMatch(eviction -> now.isBefore(eviction.at().plus(wait)));
         return waiting
                 ? "a replacement in %s is in breach too, so the workload is backed off for %s from its last eviction; raise its memory request"
@@ -89,11 +89,11 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
                 : null;
     }
 
-    private static int strikes(PodView pod, EvictionHistory log) {
-        return log.byGuardsOf(pod).stream().mapToInt(Eviction::strikes).max().orElse(0);
+    private static int strikes(PodView pod, PastEvictions log) {
+        return log.byGuardsOf(pod).mapToInt(Eviction::strikes).max().orElse(0);
     }
 
     private static String workloadOf(PodView pod) {
-        return EvictionHistory.key(pod.namespace(), pod.workloadOrName());
+        return pod.namespace() + "/" + pod.workloadOrName();
     }
 }

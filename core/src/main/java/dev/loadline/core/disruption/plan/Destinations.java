@@ -4,18 +4,19 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeTaint;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.Replacement;
-import java.time.Instant;
+import dev.loadline.core.placement.Hint;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.cache.NodeForecast;
+import dev.loadline.core.placement.cache.NodeInfo;
+import dev.loadline.core.placement.cache.Snapshot;
 import java.util.List;
 
 /** Asks the webhook's ranking where a replacement would go, and judges whether that node can take it. */
 final class Destinations {
-    /** The ranking counts only so many of the latest planned moves, to bound its time under a lock. The judgement counts all. */
-    private static final int RANKED_WITH = 64;
 
-    private final MoveFacts facts;
+    private final Placement placement;
+    private final Snapshot state;
     private final PastMoves past;
-    private final Instant now;
 
     /** A node that can take the pod, with its load before and after, or else what is wrong. */
     sealed interface Answer {}
@@ -24,42 +25,45 @@ final class Destinations {
 
     record NotFound(Obstacle obstacle) implements Answer {}
 
-    Destinations(MoveFacts facts, PastMoves past, Instant now) {
-        this.facts = facts;
+    Destinations(Placement placement, Snapshot state, PastMoves past) {
+        this.placement = placement;
+        this.state = state;
         this.past = past;
-        this.now = now;
     }
 
-    Answer find(PodView pod, CpuAndMemory use, NodeState from, List<Move> planned) {
-        Replacement replacement = facts.replace(
-                pod,
-                planned.subList(Math.max(0, planned.size() - RANKED_WITH), planned.size()).stream()
-                        .map(move -> new Replacement.Planned(move.pod(), move.to()))
-                        .toList(),
-                now);
-        Replacement.Destination best = replacement.destination();
+    /** {@code whatIf} is the state with the planned moves in it. */
+    Answer find(PodView pod, NodeState from, List<Move> planned, Snapshot whatIf) {
+        Hint hint = placement.replace(whatIf.evicting(pod), pod);
+        NodeInfo best =
+                hint.destination().flatMap(ranked -> state.node(ranked.name())).orElse(null);
         if (best == null) {
-            return none("its replacement would get no hint: " + replacement.whyNone());
+            return none("its replacement would get no hint: " + hint.whyNoDestination());
         }
-        String name = best.node().name();
+        String name = best.name();
+        NodeForecast forecast = best.forecast();
         String opening = "its replacement would go to " + name + ", which ";
         List<NodeTaint> taints = pod.constraints().untoleratedSoftTaints(best.node());
-        if (!best.fresh()) {
+        if (best.sample() == null) {
             return none(opening + "has no fresh stats");
         }
-        if (best.dryRun() && !from.dryRun()) {
+        if (best.snapshot().dryRun() && !from.dryRun()) {
             return none(opening + "is under a dry run, so no hint would apply");
         }
-        CpuAndMemory before = best.load().atLeast(past.promisedTo(name, now).amountOf(best.size()));
+        CpuAndMemory before = forecast.measured()
+                .plus(forecast.upcoming(pod.namespace()))
+                .plus(forecast.discounted(pod.namespace()))
+                .atLeast(past.promisedTo(name, state.now()).amountOf(forecast.size()));
         for (Move earlier : planned) {
             before =
-                    earlier.to().equals(name) ? before.atLeast(earlier.toAfter().amountOf(best.size())) : before;
+                    earlier.to().equals(name) ? before.atLeast(earlier.toAfter().amountOf(forecast.size())) : before;
         }
         // The pod may be the heavy one of its workload, and its replacement may inherit that.
-        Load after = Load.of(before.plus(use.atLeast(best.expected())), best.size());
+        CpuAndMemory use = state.measured(pod)
+                .atLeast(state.forecaster().expect(pod, state.now()).use());
+        Load after = Load.of(before.plus(use), forecast.size());
         for (Resource resource : Resource.values()) {
             long percent = Math.round(resource.percentIn(after));
-            long high = (long) resource.thresholdsIn(best.policy()).high();
+            long high = (long) resource.thresholdsIn(best.snapshot().policy()).high();
             if (percent >= high) {
                 return none(opening
                         + "would then be at %d%% %s; it must stay under %d%%"
@@ -67,7 +71,7 @@ final class Destinations {
             }
         }
         return taints.isEmpty()
-                ? new Found(name, Load.of(before, best.size()), after)
+                ? new Found(name, Load.of(before, forecast.size()), after)
                 : none(opening + "has the taint " + taints.get(0).key());
     }
 

@@ -1,33 +1,43 @@
 package dev.loadline.core.disruption.plan;
 
-import dev.loadline.core.cache.Listers;
-import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.ClusterState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.Replacement;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** What planning asks about the cluster. */
-public interface MoveFacts {
+/** What planning asks about the cluster. Make one for each round of planning, and use it on one thread. */
+public final class MoveFacts {
+    private final Map<String, Map<String, List<PodView>>> byNamespaceAndWorkload = new HashMap<>();
+    private final ClusterState cluster;
+    private final Function<ControllerId, Optional<ControllerState>> controllers;
 
-    List<PodView> podsOn(String node);
+    /** {@code controllers} gives nothing for one that could not be read. */
+    public MoveFacts(ClusterState cluster, Function<ControllerId, Optional<ControllerState>> controllers) {
+        this.cluster = cluster;
+        this.controllers = controllers;
+    }
+
+    public ClusterState cluster() {
+        return cluster;
+    }
 
     /** Finished and terminating ones included. */
-    List<PodView> podsOf(String namespace, String workload);
+    public List<PodView> podsOf(String namespace, String workload) {
+        return byNamespaceAndWorkload
+                .computeIfAbsent(
+                        namespace,
+                        name -> cluster.pods().inNamespace(name).stream()
+                                .collect(Collectors.groupingBy(PodView::workloadOrName)))
+                .getOrDefault(workload, List.of());
+    }
 
-    /** Absent if it could not be read. */
-    Optional<ControllerState> controller(ControllerId id);
-
-    Listers listers();
-
-    boolean optedIn(PodView pod);
-
-    Duration warmUp();
-
-    /** What the pod uses now; nothing if its node's stats do not say. */
-    CpuAndMemory measured(PodView pod);
-
-    Replacement replace(PodView pod, List<Replacement.Planned> planned, Instant now);
+    public Optional<ControllerState> controller(ControllerId id) {
+        return controllers.apply(id);
+    }
 }

@@ -10,6 +10,7 @@ import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.GuardRules;
 import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.placement.cache.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,20 +46,31 @@ public final class MovePlanner {
     private final MoveFacts facts;
     private final PastMoves past;
     private final Instant now;
+    private final Snapshot state;
     private final Destinations destinations;
     private final List<Move> planned = new ArrayList<>();
     private final Map<String, Optional<Obstacle>> obstaclesByUid = new HashMap<>();
 
-    public MovePlanner(MoveFacts facts, PastMoves past, Instant now) {
+    /** The state with the planned moves in it. */
+    private Snapshot whatIf;
+
+    public MovePlanner(MoveFacts facts) {
+        this(facts, PastMoves.of(facts.cluster().evictions().get()));
+    }
+
+    public MovePlanner(MoveFacts facts, PastMoves past) {
         this.facts = facts;
         this.past = past;
-        this.now = now;
-        destinations = new Destinations(facts, past, now);
+        now = facts.cluster().clock().instant();
+        state = facts.cluster().placement().snapshot(now);
+        whatIf = state;
+        destinations = new Destinations(facts.cluster().placement(), state, past);
     }
 
     /** Takes these as planned already. */
     public MovePlanner counting(List<Move> moves) {
         planned.addAll(moves);
+        whatIf = with(moves);
         return this;
     }
 
@@ -69,7 +81,11 @@ public final class MovePlanner {
     }
 
     /** What keeps a pod on its node, were that overloaded. Absent if it could be moved now. */
-    public Optional<Obstacle> obstacleTo(PodView pod, NodeState node) {
+    public Optional<Obstacle> obstacleTo(PodView pod) {
+        NodeState node = facts.cluster().nodeOf(pod).orElse(null);
+        if (node == null) {
+            return Obstacle.when(true, Cause.NOT_SETTLED, "it is on no node");
+        }
         return Obstacle.when(node.mode() == NodeMode.IGNORED, Cause.TURNED_OFF, EvictionExemption.IGNORED_NODE.why())
                 .or(() -> Obstacle.when(
                         node.policy().rebalance().action() == GuardRules.Action.IGNORE,
@@ -77,10 +93,10 @@ public final class MovePlanner {
                         "rebalance.action is Ignore in the LoadPolicy "
                                 + node.policy().name()))
                 .or(() -> ruleAgainst(pod, node))
-                .or(() ->
-                        destinations.find(pod, facts.measured(pod), node, planned) instanceof Destinations.NotFound none
-                                ? Optional.of(none.obstacle())
-                                : Optional.empty());
+                .or(() -> destinations.find(pod, node, planned, whatIf) instanceof Destinations.NotFound none
+                        ? Optional.of(none.obstacle())
+                        : Optional.empty())
+                .or(() -> past.pause(now));
     }
 
     /** For what overloads the node now. */
@@ -98,8 +114,16 @@ public final class MovePlanner {
             return NodePlan.NOTHING;
         }
         NodePlan plan = new Search(node, sample, EnumSet.copyOf(by)).run();
-        planned.addAll(plan.moves());
+        counting(plan.moves());
         return plan;
+    }
+
+    private Snapshot with(List<Move> moves) {
+        Snapshot next = whatIf;
+        for (Move move : moves) {
+            next = next.evicting(move.pod()).with(move.pod().replacement(now), move.to(), false);
+        }
+        return next;
     }
 
     private Optional<Obstacle> ruleAgainst(PodView pod, NodeState node) {
@@ -155,9 +179,9 @@ public final class MovePlanner {
 
         private List<Candidate> candidates() {
             CpuAndMemory least = size.times(MATTERS_SHARE).atMost(MATTERS_ANYWHERE);
-            return facts.podsOn(node.name()).stream()
+            return facts.cluster().pods().onNode(node.name()).stream()
                     .filter(PodView::active)
-                    .map(pod -> new Candidate(pod, facts.measured(pod)))
+                    .map(pod -> new Candidate(pod, state.measured(pod)))
                     .filter(candidate -> by.stream()
                             .anyMatch(resource -> resource.amountIn(candidate.use()) >= resource.amountIn(least)))
                     .toList();
@@ -201,9 +225,9 @@ public final class MovePlanner {
                     .<Destinations.Answer>map(Destinations.NotFound::new)
                     .orElseGet(() -> destinations.find(
                             pod,
-                            candidate.use(),
                             node,
-                            Stream.concat(planned.stream(), earlier.stream()).toList()));
+                            Stream.concat(planned.stream(), earlier.stream()).toList(),
+                            with(earlier)));
             if (answer instanceof Destinations.Found to) {
                 CpuAndMemory before = load.minus(useOf(earlier.stream()));
                 return Optional.of(new Move(

@@ -6,6 +6,8 @@ import dev.loadline.core.disruption.EvictionExemption;
 import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.model.namespace.BudgetView;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.MoveConsent;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodVolume;
@@ -31,7 +33,7 @@ final class MoveRules {
         this.facts = facts;
         consent = pod.disruption()
                 .consent()
-                .and(facts.listers().namespace(pod.namespace()).consent());
+                .and(facts.cluster().listers().namespace(pod.namespace()).consent());
         controller = ControllerId.of(pod);
     }
 
@@ -53,7 +55,7 @@ final class MoveRules {
 
     private Optional<Obstacle> permission() {
         return Obstacle.when(
-                        !facts.optedIn(pod),
+                        !facts.cluster().optedIn(pod),
                         Cause.NOT_OPTED_IN,
                         "it is not opted in to hints; the label %s=enabled on its namespace does that"
                                 .formatted(Keys.HINTS))
@@ -91,11 +93,13 @@ final class MoveRules {
     }
 
     private boolean isHeldHere(PodVolume.Claimed claimed) {
-        return facts.listers()
-                        .claim(pod.namespace(), claimed.claimName())
+        return facts.cluster()
+                        .listers()
+                        .claims
+                        .get(pod.namespace(), claimed.claimName())
                         .filter(ClaimView::manyNodes)
                         .isEmpty()
-                && facts.podsOn(String.valueOf(pod.nodeName())).stream()
+                && facts.cluster().pods().onNode(String.valueOf(pod.nodeName())).stream()
                         .anyMatch(other -> other.active()
                                 && other.namespace().equals(pod.namespace())
                                 && !other.uid().equals(pod.uid())
@@ -105,9 +109,12 @@ final class MoveRules {
     private Optional<Obstacle> warmUp(Instant now) {
         return Obstacle.when(!pod.active() || !pod.ready(), Cause.NOT_SETTLED, "it is not Ready")
                 .or(() -> Obstacle.when(
-                        now.isBefore(pod.startedAt().plus(facts.warmUp())),
+                        now.isBefore(pod.startedAt()
+                                .plus(facts.cluster().placement().settings().warmUp())),
                         Cause.NOT_SETTLED,
-                        "it is in its warm-up of " + Durations.format(facts.warmUp())));
+                        "it is in its warm-up of "
+                                + Durations.format(
+                                        facts.cluster().placement().settings().warmUp())));
     }
 
     private Optional<Obstacle> replicas() {
@@ -136,7 +143,7 @@ final class MoveRules {
     }
 
     private Optional<Obstacle> budget() {
-        List<BudgetView> budgets = facts.listers().budgetsOf(pod);
+        List<BudgetView> budgets = facts.cluster().listers().budgetsOf(pod);
         return Obstacle.when(
                         budgets.size() > 1,
                         Cause.BUDGET,
@@ -152,7 +159,7 @@ final class MoveRules {
     /** An evicted pod holds its share of a quota until it has ended, and a quota that was lowered may never have room. */
     private Optional<Obstacle> quota() {
         return Obstacle.when(
-                facts.listers().overQuota(pod),
+                facts.cluster().listers().overQuota(pod),
                 Cause.QUOTA,
                 "a ResourceQuota of its namespace has no room for its replacement");
     }

@@ -2,16 +2,15 @@ package dev.loadline.core.disruption.plan;
 
 import dev.loadline.api.Durations;
 import dev.loadline.core.common.ExponentialBackoff;
-import dev.loadline.core.disruption.EvictionHistory;
-import dev.loadline.core.disruption.EvictionHistory.Entry;
-import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.disruption.PastEvictions;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.EvictionRecord;
+import dev.loadline.core.model.stats.EvictionRecord.Entry;
 import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.core.model.stats.StoredMove;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -33,23 +32,22 @@ public final class PastMoves {
     /** By then a replacement's load is in its node's stats. */
     private static final Duration UNTIL_MEASURED = Duration.ofMinutes(2);
 
-    private final EvictionHistory history;
+    private final PastEvictions history;
 
     /** Newest first. */
     private final List<Entry> moves;
 
-    private PastMoves(EvictionHistory history, List<Entry> moves) {
+    private PastMoves(PastEvictions history, List<Entry> moves) {
         this.history = history;
         this.moves = moves;
     }
 
-    public static PastMoves of(EvictionHistory history) {
-        return new PastMoves(history, history.moves());
-    }
-
-    /** What the nodes' stats objects hold. */
-    public static PastMoves storedOn(Collection<NodeState> nodes, Instant now) {
-        return of(EvictionHistory.storedOn(nodes, now));
+    public static PastMoves of(EvictionRecord record) {
+        return new PastMoves(
+                new PastEvictions(record),
+                record.entries().stream()
+                        .filter(entry -> entry.eviction().move() != null)
+                        .toList());
     }
 
     /** As if that move had not been stored, so that it does not stand in its own way. */
@@ -81,7 +79,7 @@ public final class PastMoves {
                 .toList();
         return Obstacle.when(
                 failuresInARow(latest) == FAILURES_TO_PAUSE
-                        && now.isBefore(endOf(latest.get(0)).plus(PAUSE)),
+                        && now.isBefore(latest.get(0).endedAt().plus(PAUSE)),
                 Obstacle.Cause.PAUSED,
                 "all moves are paused for an hour, as %d in a row have failed; see the MoveFailed events"
                         .formatted(FAILURES_TO_PAUSE));
@@ -102,8 +100,8 @@ public final class PastMoves {
         return Obstacle.when(
                         failures > 0
                                 && concluded(ofWorkload(pod))
-                                        .anyMatch(
-                                                move -> now.isBefore(endOf(move).plus(wait))),
+                                        .anyMatch(move ->
+                                                now.isBefore(move.endedAt().plus(wait))),
                         Obstacle.Cause.BACKED_OFF,
                         "the last move in %s failed, so the workload is backed off for %s"
                                 .formatted(workload, Durations.format(wait)))
@@ -127,7 +125,7 @@ public final class PastMoves {
             StoredMove move = Objects.requireNonNull(entry.eviction().move());
             boolean unmeasured = move.open()
                     || (move.outcome() == StoredMove.Outcome.READY
-                            && now.isBefore(endOf(entry.eviction()).plus(UNTIL_MEASURED)));
+                            && now.isBefore(entry.eviction().endedAt().plus(UNTIL_MEASURED)));
             if (unmeasured && move.to().equals(node)) {
                 cpu = Math.max(cpu, move.toCpuPercent());
                 memory = Math.max(memory, move.toMemoryPercent());
@@ -143,7 +141,7 @@ public final class PastMoves {
                 && (pod.disruption().movedFrom() != null
                         || concluded(ofWorkload(pod))
                                 .anyMatch(move -> !created.isBefore(move.at().truncatedTo(ChronoUnit.SECONDS))
-                                        && !created.isAfter(endOf(move))));
+                                        && !created.isAfter(move.endedAt())));
     }
 
     private Stream<Eviction> ofWorkload(PodView pod) {
@@ -157,7 +155,7 @@ public final class PastMoves {
     private static Stream<Eviction> concluded(Stream<Eviction> moves) {
         return moves.filter(move -> outcomeOf(move) == StoredMove.Outcome.READY
                         || outcomeOf(move).failed())
-                .sorted(Comparator.comparing(PastMoves::endOf).reversed());
+                .sorted(Comparator.comparing(Eviction::endedAt).reversed());
     }
 
     private static int failuresInARow(List<Eviction> lastFirst) {
@@ -167,9 +165,5 @@ public final class PastMoves {
 
     private static StoredMove.Outcome outcomeOf(Eviction move) {
         return Objects.requireNonNull(move.move()).outcome();
-    }
-
-    public static Instant endOf(Eviction move) {
-        return Objects.requireNonNullElse(Objects.requireNonNull(move.move()).endedAt(), move.at());
     }
 }

@@ -5,7 +5,6 @@ import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MovePlanner;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
-import dev.loadline.core.disruption.plan.PastMoves;
 import dev.loadline.core.disruption.plan.Resource;
 import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
@@ -219,7 +218,6 @@ final class HotNode {
     }
 
     private static boolean isRecent(@Nullable Eviction move, Instant now) {
-        return move != null
-                && (move.isOpenMove() || now.isBefore(PastMoves.endOf(move).plus(PLAN_LASTS)));
+        return move != null && (move.isOpenMove() || now.isBefore(move.endedAt().plus(PLAN_LASTS)));
     }
 }

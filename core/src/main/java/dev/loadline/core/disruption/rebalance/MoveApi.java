@@ -1,7 +1,7 @@
 package dev.loadline.core.disruption.rebalance;
 
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.stats.StatsView;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

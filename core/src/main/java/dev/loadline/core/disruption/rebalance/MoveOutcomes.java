@@ -1,11 +1,11 @@
 package dev.loadline.core.disruption.rebalance;
 
-import dev.loadline.core.disruption.EvictionHistory;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.PastEvictions;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.plan.Resource;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView.Eviction;
@@ -20,7 +20,7 @@ import java.util.Objects;
 /** Tells how an open move stands. A replacement has no link to the pod that it replaces, so this goes by counts. */
 final class MoveOutcomes {
     /** Past the time for the eviction and the watch's lag, a pod that is still there was never evicted. */
-    private static final Duration EVICTION_SHOWS_WITHIN = EvictionHistory.MOVE_LEEWAY.plusSeconds(10);
+    private static final Duration EVICTION_SHOWS_WITHIN = PastEvictions.MOVE_LEEWAY.plusSeconds(10);
 
     private MoveOutcomes() {}
 

@@ -1,13 +1,10 @@
 package dev.loadline.core.disruption.rebalance;
 
-import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
-import dev.loadline.core.disruption.EvictionHistory;
 import dev.loadline.core.disruption.Evictor;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.PastEvictions;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.plan.MovePlanner;
@@ -17,11 +14,13 @@ import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.disruption.plan.PastMoves;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.EvictionRecord;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.core.model.stats.StoredMove.Outcome;
-import dev.loadline.core.placement.Placement;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -57,16 +56,14 @@ public final class Rebalancer {
             "the API server does not reach a webhook that gives hints, so its replacement would not be steered; kubectl loadline check says why");
 
     private final HotNodes hot = new HotNodes();
-    private final NodeCache cluster;
+    private final ClusterState cluster;
+    private final InstantSource clock;
     private final Collection<NodeState> overloaded;
     private final Collection<NodeState> withStatus;
-    private final PodCache pods;
-    private final Placement placement;
     private final Evictor evictor;
     private final MoveApi api;
     private final MoveListener listener;
     private final Duration readyTimeout;
-    private final InstantSource clock;
     private @Nullable Announced announced;
     private @Nullable Instant firstPassAt;
     private Instant quietUntil = Instant.MIN;
@@ -74,33 +71,24 @@ public final class Rebalancer {
     /** A move that is stored, and whose pod is yet to be evicted. */
     private record Announced(Move move, Eviction record, Instant evictAt) {}
 
-    public Rebalancer(
-            NodeCache cluster,
-            PodCache pods,
-            Placement placement,
-            Evictor evictor,
-            MoveApi api,
-            MoveListener listener,
-            Duration readyTimeout,
-            InstantSource clock) {
-        this.cluster = cluster;
-        this.pods = pods;
-        this.placement = placement;
+    public Rebalancer(Evictor evictor, MoveApi api, MoveListener listener, Duration readyTimeout) {
         this.evictor = evictor;
         this.api = api;
         this.listener = listener;
         this.readyTimeout = readyTimeout;
-        this.clock = clock;
-        overloaded = cluster.nodesWhere(NodeState::overloaded);
-        withStatus = cluster.nodesWhere(node -> node.stats() != null && MoveStatus.storedIn(node.stats()) != null);
+        cluster = evictor.cluster();
+        clock = cluster.clock();
+        overloaded = cluster.nodes().nodesWhere(NodeState::overloaded);
+        withStatus =
+                cluster.nodes().nodesWhere(node -> node.stats() != null && MoveStatus.storedIn(node.stats()) != null);
     }
 
     /** Call each second. {@code leads} must be false also while a view is behind. */
     public void pass(BooleanSupplier leads) {
         firstPassAt = Objects.requireNonNullElseGet(firstPassAt, clock::instant);
-        evictor.learn();
+
         Map<String, Eviction> lastMoves = past().latestByNode();
-        hot.observe(current(overloaded, lastMoves.keySet()), lastMoves, pods::onNode, clock.instant());
+        hot.observe(current(overloaded, lastMoves.keySet()), lastMoves, cluster.pods()::onNode, clock.instant());
         if (!leads.getAsBoolean()) {
             announced = null;
             hot.followLeader();
@@ -120,7 +108,7 @@ public final class Rebalancer {
         return announced != null || clock.instant().isBefore(quietUntil);
     }
 
-    private void follow(EvictionHistory.Entry open) {
+    private void follow(EvictionRecord.Entry open) {
         Outcome outcome = MoveOutcomes.of(
                 open.node(), open.eviction(), facts(api::recentController), readyTimeout, clock.instant());
         if (outcome != Outcome.OPEN) {
@@ -141,13 +129,13 @@ public final class Rebalancer {
         PastMoves past = past();
         boolean mayStart = !isMidMove()
                 && past.open().size() < MAX_OPEN_MOVES
-                && evictor.history().paceAllowsAnother(now);
+                && evictor.past().paceAllowsAnother(now);
         MoveFacts facts = facts(api::recentController);
         for (HotNode node : hot.due(now).stream()
                 .filter(due -> !due.evicts() || (mayStart && hasReportedSinceStart(due)))
                 .limit(PLANS_PER_PASS)
                 .toList()) {
-            NodePlan plan = new MovePlanner(facts, past, now)
+            NodePlan plan = new MovePlanner(facts, past)
                     .counting(node.evicts() ? List.of() : hot.reported())
                     .sparing(node.refused())
                     .plan(node.state(), node.toCool(now));
@@ -219,11 +207,11 @@ public final class Rebalancer {
         if (!leads.getAsBoolean()) {
             return;
         }
-        if (node == null || !go || clock.instant().isAfter(due.record().at().plus(EvictionHistory.MOVE_LEEWAY))) {
+        if (node == null || !go || clock.instant().isAfter(due.record().at().plus(PastEvictions.MOVE_LEEWAY))) {
             abandon(due);
             return;
         }
-        Reply reply = evictor.evict(move.pod());
+        Reply reply = evictor.api().evict(move.pod());
         quietUntil = clock.instant().plus(NOTICE);
         if (reply.result() == Result.DONE) {
             listener.evicted(move);
@@ -239,15 +227,15 @@ public final class Rebalancer {
     /** Everything is checked once more, since a few seconds are enough for a replica to fail or a rollout to begin. */
     private boolean stillHolds(Announced due, HotNode node) {
         Move move = due.move();
-        PodView pod = pods.pod(move.pod().namespace(), move.pod().name())
+        PodView pod = cluster.pods()
+                .pod(move.pod().namespace(), move.pod().name())
                 .filter(now -> now.uid().equals(move.pod().uid()))
                 .orElse(null);
         if (pod == null || !node.evicts() || node.toCool(clock.instant()).isEmpty()) {
             return false;
         }
-        Optional<Obstacle> obstacle = new MovePlanner(
-                        facts(api::currentController), past().without(due.record()), clock.instant())
-                .obstacleTo(pod, node.state())
+        Optional<Obstacle> obstacle = new MovePlanner(facts(api::currentController), past().without(due.record()))
+                .obstacleTo(pod)
                 .or(() -> probe(move, true));
         obstacle.ifPresent(found -> withhold(node, new Withheld(pod, found)));
         return obstacle.isEmpty();
@@ -287,15 +275,15 @@ public final class Rebalancer {
     private List<NodeState> current(Collection<NodeState> nodes, Set<String> names) {
         return Stream.concat(nodes.stream().map(NodeState::name), names.stream())
                 .distinct()
-                .flatMap(name -> cluster.node(name).stream())
+                .flatMap(name -> cluster.nodes().node(name).stream())
                 .toList();
     }
 
     private PastMoves past() {
-        return PastMoves.of(evictor.history());
+        return PastMoves.of(cluster.evictions().get());
     }
 
     private MoveFacts facts(Function<ControllerId, Optional<ControllerState>> controllers) {
-        return CachedMoveFacts.besideWebhook(placement, pods, controllers);
+        return new MoveFacts(cluster, controllers);
     }
 }

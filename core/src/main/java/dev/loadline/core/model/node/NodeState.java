@@ -5,14 +5,18 @@ import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.Verdict;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that is known of one node.
  *
  * @param stats absent also when the object belongs to an earlier node of the same name
+ * @param policiesMissing the CRD of policies is missing. That is a dry run, since any node may have been under one, but
+ *     one that leaves in place what is still true
  */
-public record NodeState(NodeView node, @Nullable StatsView stats, NodeAssignment assignment, NodeMode mode) {
+public record NodeState(
+        NodeView node, @Nullable StatsView stats, NodeAssignment assignment, NodeMode mode, boolean policiesMissing) {
 
     public String name() {
         return node.name();
@@ -39,6 +43,11 @@ public record NodeState(NodeView node, @Nullable StatsView stats, NodeAssignment
         return sample != null
                 && (verdict == null
                         || !sample.sampledAt().equals(verdict.loadState().staleSample()));
+    }
+
+    /** As they are stored. {@link EvictionRecord} says which count. */
+    public List<StatsView.Eviction> evictions() {
+        return stats == null ? List.of() : stats.evictions();
     }
 
     public boolean overloaded() {

@@ -139,28 +139,4 @@ public record PodView(
                 disruption,
                 null);
     }
-
-    /** The same pod, had it just started on that node. */
-    public PodView boundTo(String node, Instant now) {
-        return new PodView(
-                uid,
-                namespace,
-                name,
-                node,
-                null,
-                labels,
-                origin,
-                phase,
-                deleting,
-                rejected,
-                annotationsFull,
-                now,
-                now,
-                resources,
-                constraints,
-                volumes,
-                options,
-                disruption,
-                hint);
-    }
 }

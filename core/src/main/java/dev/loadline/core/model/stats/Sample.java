@@ -1,8 +1,10 @@
 package dev.loadline.core.model.stats;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.pod.PodView;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,20 @@ public record Sample(
         return Math.max(cpuPercent, memoryPercent);
     }
 
+    /** The pod's own figures, if it is among the heaviest. */
+    public Optional<PodUse> listed(PodView pod) {
+        return pods.stream()
+                .filter(use -> use.name().equals(pod.name()) && use.namespace().equals(pod.namespace()))
+                .findFirst();
+    }
+
+    /** What the pods of one entry in {@code workloads} have in common. */
+    public record WorkloadKey(String namespace, @Nullable String name, String shape) {
+        public static WorkloadKey of(PodView pod) {
+            return new WorkloadKey(pod.namespace(), pod.workload(), pod.origin().shape());
+        }
+    }
+
     public record Pressure(
             @Nullable Integer cpuPercent,
             @Nullable Integer memoryPercent,
@@ -58,7 +74,7 @@ public record Sample(
      * The mean use of one of a workload's {@code pods} on this node.
      *
      * @param shape empty unless the workload's pods can be unlike each other
-     * @param interval absent from an agent of release 0.1
+     * @param interval absent until the agent has watched the pods for a while
      */
     public record WorkloadUse(
             String namespace,
@@ -67,7 +83,11 @@ public record Sample(
             int pods,
             @Nullable Double cpuCores,
             @Nullable Long memoryBytes,
-            @Nullable WorkloadInterval interval) {}
+            @Nullable WorkloadInterval interval) {
+        public WorkloadKey key() {
+            return new WorkloadKey(namespace, name, shape);
+        }
+    }
 
     /**
      * What a workload's pods have done since the agent last listed it.

@@ -47,6 +47,11 @@ public record StatsView(
             this(namespace, pod, workload, at, strikes, null);
         }
 
+        /** The time of the eviction itself, unless it is a move that has ended. */
+        public Instant endedAt() {
+            return move == null || move.endedAt() == null ? at : move.endedAt();
+        }
+
         public boolean isOpenMove() {
             return move != null && move.open();
         }

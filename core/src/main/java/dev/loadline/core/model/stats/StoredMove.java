@@ -30,7 +30,9 @@ public record StoredMove(
         PENDING,
         RETURNED,
         /** The pod was not evicted after all. */
-        ABANDONED;
+        ABANDONED,
+        /** Of a later release. */
+        UNKNOWN;
 
         public boolean failed() {
             return this == PENDING || this == RETURNED;
@@ -45,10 +47,9 @@ public record StoredMove(
         return new StoredMove(end, by, uid, controller, to, toCpuPercent, toMemoryPercent, ready, staying, at);
     }
 
-    /** An outcome of a later release counts as a failure, which holds moves back. */
     static StoredMove of(PodMove move) {
         return new StoredMove(
-                EnumSpelling.parse(Outcome.class, move.outcome).orElse(Outcome.PENDING),
+                EnumSpelling.parse(Outcome.class, move.outcome).orElse(Outcome.UNKNOWN),
                 move.by == null
                         ? List.of()
                         : move.by.stream().map(String::valueOf).toList(),

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Keys;
 import dev.loadline.core.model.pod.HintAnnotations;
+import dev.loadline.core.placement.Hint;
 import dev.loadline.core.placement.HintTerms;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * The change to a new pod: Loadline's annotations, and its terms after the pod's own.
@@ -24,24 +24,22 @@ record HintPatch(Map<String, String> annotations, List<Integer> earlierTerms, Li
     private static final String NODE_AFFINITY = "/spec/affinity/nodeAffinity";
     private static final String PREFERRED = NODE_AFFINITY + "/preferredDuringSchedulingIgnoredDuringExecution";
 
-    static HintPatch giving(
-            String id, List<String> nodes, String reason, List<Integer> earlierTerms, List<HintTerms.Term> terms) {
+    static HintPatch giving(String id, Hint hint, List<Integer> earlierTerms) {
+        String reason = hint.reason();
         var annotations = new HashMap<>(Map.of(Keys.HINT_ID, id, Keys.REASON, reason, Keys.PLACED_BECAUSE, reason));
-        if (!nodes.isEmpty()) {
-            annotations.put(Keys.PREFERRED_NODES, String.join(",", nodes));
+        if (!hint.ranking().nodes().isEmpty()) {
+            annotations.put(
+                    Keys.PREFERRED_NODES, String.join(",", hint.ranking().named()));
         }
-        return new HintPatch(annotations, earlierTerms, terms);
+        // It may be the one that replaces the pod that is being moved.
+        if (hint.keptOff() != null) {
+            annotations.put(Keys.MOVED_FROM, hint.keptOff());
+        }
+        return new HintPatch(annotations, earlierTerms, hint.terms());
     }
 
     static HintPatch removing(List<Integer> earlierTerms) {
         return new HintPatch(Map.of(), earlierTerms, List.of());
-    }
-
-    /** Marks the pod as one that may replace a pod moved from that node. */
-    HintPatch keptOff(Optional<String> node) {
-        var more = new HashMap<>(annotations);
-        node.ifPresent(name -> more.put(Keys.MOVED_FROM, name));
-        return new HintPatch(more, earlierTerms, terms);
     }
 
     /** As a JSON Patch for this pod; empty if the pod already has it all. */

@@ -9,8 +9,9 @@ import dev.loadline.core.common.ApiJsonFactory;
 import dev.loadline.core.common.LruMap;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.Hint;
 import dev.loadline.core.placement.HintTerms;
-import dev.loadline.core.placement.PlacementEngine;
+import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.Ranking;
 import dev.loadline.core.placement.WebhookProbe;
 import java.io.IOException;
@@ -37,8 +38,7 @@ public final class PodAdmission {
             "the pod has no controller, and could not be applied again if the node affinity that its manifest sets were added to";
 
     private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
-    private final UnhintedReplicas unhintedReplicas = new UnhintedReplicas();
-    private final PlacementEngine engine;
+    private final Placement placement;
     private final InstantSource clock;
 
     /** A review that is sent again gets the same answer, and its pod is counted once. */
@@ -55,8 +55,8 @@ public final class PodAdmission {
     @SuppressWarnings("ArrayRecordComponent") // It is only sent on.
     public record Response(byte[] body, String outcome) {}
 
-    public PodAdmission(PlacementEngine engine, InstantSource clock) {
-        this.engine = engine;
+    public PodAdmission(Placement placement, InstantSource clock) {
+        this.placement = placement;
         this.clock = clock;
     }
 
@@ -93,7 +93,7 @@ public final class PodAdmission {
     private Answer answerProbe(JsonNode request) {
         String label = "/metadata/labels/" + Keys.PROBE.replace("/", "~1");
         if (!WebhookProbe.isYes(
-                request.at("/object" + label).asText(), request.path("name").asText(), engine)) {
+                request.at("/object" + label).asText(), request.path("name").asText(), placement, clock.instant())) {
             return Answer.unchanged("probe");
         }
         JsonNode patch = json.valueToTree(List.of(Map.of("op", "replace", "path", label, "value", WebhookProbe.YES)));
@@ -122,30 +122,28 @@ public final class PodAdmission {
         PodView pod = review.pod();
         Instant now = clock.instant();
         if (review.tooLarge()) {
-            if (!review.trial() && engine.isSpread(pod)) {
-                unhintedReplicas.add(pod, now);
+            if (!review.trial()) {
+                placement.admitUnhinted(pod, now);
             }
             return new Answer("too-large", HintPatch.removing(review.earlierTerms())::against, List.of(TOO_LARGE));
         }
         // A recent id means that another webhook has changed the pod since. An old one came with a copy or a backup.
         Optional<String> recentId = Optional.ofNullable(pod.hint())
                 .map(PodHint::id)
-                .filter(id -> HintIds.madeAfter(id, now.minus(engine.settings().bindTimeout())));
+                .filter(id ->
+                        HintIds.madeAfter(id, now.minus(placement.settings().bindTimeout())));
         String id = recentId.orElseGet(() -> HintIds.next(now));
-        Ranking ranking = engine.admit(pod, id, review.trial(), now);
-        Optional<String> obstacle = HintTerms.obstacle(pod, engine.settings())
-                .or(() -> review.termsApplied() ? Optional.of(TERMS_APPLIED) : Optional.empty())
-                .or(() -> unhintedReplicas.obstacle(pod, now));
-        List<HintTerms.Term> terms = obstacle.isPresent() ? List.of() : HintTerms.of(ranking, pod.constraints());
-        String reason = obstacle.map(ranking::reasonNotApplied).orElseGet(ranking::reason);
+        Hint given = placement.admit(pod, id, review.trial(), now);
+        Hint hint = review.termsApplied() ? given.withheld(TERMS_APPLIED) : given;
+        Ranking ranking = hint.ranking();
+        List<HintTerms.Term> terms = hint.terms();
         String outcome = ranking.nodes().isEmpty() ? "no-hint" : terms.isEmpty() ? "not-applied" : "applied";
         boolean kept = recentId.isPresent()
                 && ranking.named().equals(pod.hintedNodes())
                 && terms.isEmpty() == review.earlierTerms().isEmpty();
         return new Answer(
                 kept ? "kept" : outcome,
-                HintPatch.giving(id, ranking.named(), reason, review.earlierTerms(), terms)
-                        .keptOff(engine.nodeClosedTo(pod, now))::against,
+                HintPatch.giving(id, hint, review.earlierTerms())::against,
                 ranking.warnings());
     }
 

@@ -1,7 +1,6 @@
 package dev.loadline.core.placement.cache;
 
 import dev.loadline.core.common.LruMap;
-import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.usage.WorkloadId;
 import java.time.Duration;
@@ -13,7 +12,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows each pod from being sent to a node, through being bound there or elsewhere, to its end. */
@@ -24,6 +22,7 @@ public final class AssumedPods {
     private static final int REMEMBERED_WORKLOADS = 1000;
 
     private final SchedulerCache cache;
+    private final KubeletRejections rejections;
     private final PlacementSettings settings;
 
     /** When each workload's latest admission lapses, should another follow it. */
@@ -34,7 +33,8 @@ public final class AssumedPods {
 
     private final Queue<Deadline> deadlines = new PriorityQueue<>(Comparator.comparing(Deadline::at));
 
-    public AssumedPods(SchedulerCache cache, PlacementSettings settings) {
+    public AssumedPods(SchedulerCache cache, KubeletRejections rejections, PlacementSettings settings) {
+        this.rejections = rejections;
         this.cache = cache;
         this.settings = settings;
     }
@@ -48,20 +48,20 @@ public final class AssumedPods {
         return Optional.ofNullable(podInfos.get(key));
     }
 
-    /** Returns whether the pod is new to this ledger, which it is not if it was admitted here. */
-    public boolean podChanged(PodView pod, Instant now) {
+    /** Returns whether the pod is new here, which it is not if it was admitted here. {@code boundSince} counts only if it is bound. */
+    public boolean podChanged(PodView pod, Instant boundSince, Instant now) {
         PodInfo earlier = remove(pod.uid());
         PodInfo admitted = removeAdmitted(pod);
         earlier = earlier == null ? admitted : earlier;
         String nodeName = pod.nodeName();
         if (pod.phase().finished()) {
             if (nodeName != null && pod.rejected() && !pod.tiedToNode()) {
-                cache.rejections().note(pod, nodeName, earlier == null ? notAfter(pod.createdAt(), now) : now, now);
+                rejections.note(pod, nodeName, earlier == null ? notAfter(pod.createdAt(), now) : now, now);
             }
             return false;
         }
         if (nodeName != null) {
-            podInfos.put(pod.uid(), cache.addPod(pod, nodeName, true, boundSince(pod, earlier, now)));
+            add(pod.uid(), new PodInfo(pod, nodeName, true, boundSince));
         } else if (pod.nominatedNode() != null && !pod.deleting()) {
             assume(pod.uid(), pod, pod.nominatedNode(), now);
         } else if (!pod.hintedNodes().isEmpty() && !pod.deleting() && settings.placedNow(pod)) {
@@ -70,10 +70,6 @@ public final class AssumedPods {
         }
         expire(now);
         return earlier == null;
-    }
-
-    public void podRemoved(PodView pod) {
-        remove(pod.uid());
     }
 
     public void forget(String key) {
@@ -86,8 +82,8 @@ public final class AssumedPods {
      */
     public void assume(String key, PodView pod, String nodeName, Instant since) {
         remove(key);
-        PodInfo podInfo = cache.addPod(pod, Objects.requireNonNullElse(pod.nominatedNode(), nodeName), false, since);
-        podInfos.put(key, podInfo);
+        var podInfo = new PodInfo(pod, Objects.requireNonNullElse(pod.nominatedNode(), nodeName), false, since);
+        add(key, podInfo);
         if (!podInfo.nominated()) {
             deadlines.add(new Deadline(since.plus(settings.bindTimeout()), key, podInfo));
         }
@@ -104,34 +100,25 @@ public final class AssumedPods {
         });
     }
 
-    @SuppressWarnings("ReferenceEquality") // A deadline is for one assumption of the pod, not for a later one.
+    /** A deadline is for one assumption of the pod, not for a later one. */
     public void expire(Instant now) {
         while (!deadlines.isEmpty() && !deadlines.element().at().isAfter(now)) {
             Deadline due = deadlines.remove();
-            if (podInfos.get(due.key()) == due.podInfo()) {
+            if (due.podInfo().equals(podInfos.get(due.key()))) {
                 remove(due.key());
             }
         }
     }
 
-    /** Asks a question as if the pod were not there, since a pod must not crowd itself out. */
-    public <T> T without(String key, Supplier<T> question) {
-        PodInfo absent = remove(key);
-        try {
-            return question.get();
-        } finally {
-            if (absent != null && absent.bound()) {
-                podInfos.put(key, cache.addPod(absent.pod(), absent.nodeInfo().name(), true, absent.since()));
-            } else if (absent != null) {
-                assume(key, absent.pod(), absent.nodeInfo().name(), absent.since());
-            }
-        }
+    private void add(String key, PodInfo podInfo) {
+        podInfos.put(key, podInfo);
+        cache.add(podInfo);
     }
 
     private @Nullable PodInfo remove(String key) {
         PodInfo podInfo = podInfos.remove(key);
         if (podInfo != null) {
-            cache.removePod(podInfo);
+            cache.remove(podInfo);
         }
         return podInfo;
     }
@@ -143,15 +130,6 @@ public final class AssumedPods {
         }
         PodInfo unnamed = remove("#" + hintId);
         return unnamed == null ? remove(admissionKey(pod, hintId)) : unnamed;
-    }
-
-    /** Warm-up starts again when the pod starts to run, because pulling its image can take longer than the warm-up. */
-    private static Instant boundSince(PodView pod, @Nullable PodInfo earlier, Instant now) {
-        if (earlier == null) {
-            return notAfter(pod.startedAt(), now);
-        }
-        boolean started = earlier.pod().phase() == PodPhase.PENDING && pod.phase() == PodPhase.RUNNING;
-        return earlier.bound() && !started ? earlier.since() : now;
     }
 
     private static Instant notAfter(Instant time, Instant now) {

@@ -6,19 +6,14 @@ import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
-import dev.loadline.core.usage.Reading;
-import dev.loadline.core.usage.SampleReadings;
 import dev.loadline.core.usage.UsageEstimate;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Works out what pods will use, and so what load is still to come on a node. */
 public final class Forecaster {
@@ -30,28 +25,6 @@ public final class Forecaster {
         this.settings = settings;
         this.listers = listers;
         this.history = history;
-    }
-
-    /**
-     * Learns from the node's sample, and returns the workloads whose estimates changed notably.
-     *
-     * @param previousSeenAt when the node's sample before this one arrived, if there was one
-     */
-    public Set<WorkloadId> learn(NodeInfo nodeInfo, Sample sample, @Nullable Instant previousSeenAt, Instant now) {
-        var readings = new SampleReadings(
-                nodeInfo.name(), nodeInfo.snapshot().sampleSeenAt(), previousSeenAt, settings.warmUp());
-        new MeasuredPods(nodeInfo, sample).addTo(readings);
-        var revised = new HashSet<WorkloadId>();
-        for (Reading reading : readings.readings()) {
-            if (history.learn(reading, now)) {
-                revised.add(reading.workload());
-            }
-        }
-        return revised;
-    }
-
-    public int knownWorkloads() {
-        return history.size();
     }
 
     /** How far above its usual CPU the pod may go, by what its workload did in the last day, and within its limit. */
@@ -68,19 +41,12 @@ public final class Forecaster {
         return expect(pod, guessFor(pod), true, now);
     }
 
-    /** How much of a pod its node's load already holds. */
-    public CpuAndMemory measured(PodInfo podInfo) {
-        return measuredPods(podInfo.nodeInfo()).getOrDefault(podInfo, CpuAndMemory.NONE);
-    }
-
     /** A pod is new until it has started and warmed up, and a sample has come that can hold it. */
-    public boolean isNew(PodInfo podInfo, Instant now) {
-        NodeInfo nodeInfo = podInfo.nodeInfo();
+    boolean isNew(PodInfo podInfo, NodeSnapshot node, Instant now) {
         return !podInfo.bound()
                 || podInfo.pod().phase() == PodPhase.PENDING
                 || now.isBefore(warmAt(podInfo))
-                || (nodeInfo.sample() != null
-                        && nodeInfo.snapshot().sampleSeenAt().isBefore(podInfo.since()));
+                || (node.sample() != null && node.sampleSeenAt().isBefore(podInfo.since()));
     }
 
     private void addSwing(PodView pod, double nodeCores, Map<WorkloadId, Double> byWorkload, Instant now) {
@@ -90,12 +56,14 @@ public final class Forecaster {
         }
     }
 
-    NodeForecast forecastOf(NodeInfo nodeInfo, Instant now) {
-        Sample sample = nodeInfo.snapshot().lastSample();
-        CpuAndMemory size = sample == null
-                ? nodeInfo.node().capacity()
-                : new CpuAndMemory(sample.cores(), (double) sample.memoryTotalBytes());
+    NodeInfo nodeInfo(NodeSnapshot snapshot, List<PodInfo> pods, Instant now) {
+        Sample sample = snapshot.lastSample();
+        NodeView node = snapshot.node();
+        CpuAndMemory size =
+                sample == null ? node.capacity() : new CpuAndMemory(sample.cores(), (double) sample.memoryTotalBytes());
         CpuAndMemory requested = CpuAndMemory.NONE;
+        CpuAndMemory scored = CpuAndMemory.NONE;
+        var others = new HashMap<String, Long>();
         var requestedSoon = new UnverifiedLoad(size);
         var nominated = new ArrayList<PodView>();
         var newcomers = new ArrayList<PodInfo>();
@@ -103,7 +71,9 @@ public final class Forecaster {
         var swings = new HashMap<WorkloadId, Double>();
         int stayingPods = 0;
         boolean occupied = false;
-        for (PodInfo podInfo : nodeInfo.pods()) {
+        for (PodInfo podInfo : pods) {
+            scored = scored.plus(podInfo.pod().resources().scoredRequests());
+            podInfo.pod().resources().otherRequests().forEach((name, amount) -> others.merge(name, amount, Long::sum));
             if (!podInfo.pod().deleting()) {
                 stayingPods++;
                 occupied |= !podInfo.pod().tiedToNode();
@@ -117,14 +87,14 @@ public final class Forecaster {
             } else {
                 requestedSoon.add(podInfo.pod().namespace(), requests);
             }
-            if (!podInfo.pod().deleting() && isNew(podInfo, now)) {
+            if (!podInfo.pod().deleting() && isNew(podInfo, snapshot, now)) {
                 newcomers.add(podInfo);
                 Instant warmAt = warmAt(podInfo);
                 validUntil = warmAt.isAfter(now) && warmAt.isBefore(validUntil) ? warmAt : validUntil;
             }
         }
 
-        Map<PodInfo, CpuAndMemory> measured = newcomers.isEmpty() ? Map.of() : measuredPods(nodeInfo);
+        Map<PodInfo, CpuAndMemory> measured = newcomers.isEmpty() ? Map.of() : MeasuredPods.of(pods, snapshot.sample());
         CpuAndMemory learned = CpuAndMemory.NONE;
         CpuAndMemory guessed = CpuAndMemory.NONE;
         var claimed = new UnverifiedLoad(size);
@@ -134,7 +104,7 @@ public final class Forecaster {
             PodView pod = podInfo.pod();
             boolean sent = !podInfo.bound() || pod.hint() != null;
             // No guess is made for other people's pods: a new node's DaemonSets alone would fill it.
-            ExpectedUsage expected = expect(pod, sent ? guessFor(pod) : guessForUnhinted(podInfo), true, now);
+            ExpectedUsage expected = expect(pod, sent ? guessFor(pod) : guessForUnhinted(pod, snapshot), true, now);
             CpuAndMemory upcoming =
                     expected.use().atMost(size).minus(measured.getOrDefault(podInfo, CpuAndMemory.NONE));
             CpuAndMemory learnedPart = expected.learnedPartOf(upcoming);
@@ -145,24 +115,29 @@ public final class Forecaster {
                     WorkloadId.orNamespace(pod), expected.uncertainty().atMost(upcoming), CpuAndMemory::plus);
             newPods += sent ? 1 : 0;
         }
-        NodeView node = nodeInfo.node();
-        return new NodeForecast(
-                size,
-                loadOf(nodeInfo, now),
-                learned,
-                claimed.done(),
-                guessed,
-                Map.copyOf(uncertainties),
-                swings.values().stream().mapToDouble(swing -> swing * swing).sum(),
-                stayingPods,
-                occupied,
-                newPods,
-                requested,
-                node.allocatable().minus(requested),
-                requestedSoon.done(),
-                List.copyOf(nominated),
-                node.maxPods() - nodeInfo.pods().size(),
-                validUntil);
+        return NodeInfo.of(
+                snapshot,
+                pods,
+                new NodeForecast(
+                        size,
+                        loadOf(snapshot, pods, now),
+                        learned,
+                        claimed.done(),
+                        guessed,
+                        Map.copyOf(uncertainties),
+                        swings.values().stream()
+                                .mapToDouble(swing -> swing * swing)
+                                .sum(),
+                        stayingPods,
+                        occupied,
+                        newPods,
+                        requested,
+                        node.allocatable().minus(requested),
+                        requestedSoon.done(),
+                        List.copyOf(nominated),
+                        scored,
+                        Map.copyOf(others),
+                        validUntil));
     }
 
     private ExpectedUsage expect(PodView pod, CpuAndMemory guess, boolean starting, Instant now) {
@@ -174,33 +149,24 @@ public final class Forecaster {
     }
 
     /** Where nothing will measure a pod, its requests are all that there is to go by. */
-    private static CpuAndMemory guessForUnhinted(PodInfo podInfo) {
-        return podInfo.nodeInfo().sample() == null ? podInfo.pod().resources().requests() : CpuAndMemory.NONE;
+    private static CpuAndMemory guessForUnhinted(PodView pod, NodeSnapshot node) {
+        return node.sample() == null ? pod.resources().requests() : CpuAndMemory.NONE;
     }
 
-    private CpuAndMemory useOnceWarm(PodInfo podInfo, Instant now) {
-        PodView pod = podInfo.pod();
-        return expect(pod, pod.hint() == null ? guessForUnhinted(podInfo) : guessFor(pod), false, now)
-                .use();
-    }
-
-    private CpuAndMemory loadOf(NodeInfo nodeInfo, Instant now) {
-        Sample sample = nodeInfo.sample();
-        if (sample != null) {
-            return NodeLoad.measured(nodeInfo.node(), sample);
-        }
-        return NodeLoad.estimated(
-                nodeInfo,
-                nodeInfo.pods().stream().filter(podInfo -> !isNew(podInfo, now)).toList(),
-                podInfo -> useOnceWarm(podInfo, now));
+    private CpuAndMemory loadOf(NodeSnapshot node, List<PodInfo> pods, Instant now) {
+        Sample sample = node.sample();
+        return sample != null
+                ? NodeLoad.measured(node.node(), sample)
+                : NodeLoad.estimated(
+                        node,
+                        pods.stream()
+                                .filter(podInfo -> !isNew(podInfo, node, now))
+                                .toList(),
+                        pod -> expect(pod, pod.hint() == null ? guessForUnhinted(pod, node) : guessFor(pod), false, now)
+                                .use());
     }
 
     private Instant warmAt(PodInfo podInfo) {
         return podInfo.since().plus(settings.warmUp());
-    }
-
-    private static Map<PodInfo, CpuAndMemory> measuredPods(NodeInfo nodeInfo) {
-        Sample sample = nodeInfo.sample();
-        return sample == null ? Map.of() : new MeasuredPods(nodeInfo, sample).byPodInfo();
     }
 }

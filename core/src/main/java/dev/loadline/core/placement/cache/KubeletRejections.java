@@ -24,7 +24,7 @@ public final class KubeletRejections {
 
     private record Rejection(String namespace, Instant at) {}
 
-    void note(PodView pod, String nodeName, Instant at, Instant now) {
+    synchronized void note(PodView pod, String nodeName, Instant at, Instant now) {
         if (isRecent(at, now)) {
             byNodeAndUid
                     .computeIfAbsent(nodeName, absent -> new LruMap<>(REMEMBERED_PER_NODE))
@@ -32,7 +32,7 @@ public final class KubeletRejections {
         }
     }
 
-    void forget(String nodeName) {
+    public synchronized void forget(String nodeName) {
         byNodeAndUid.remove(nodeName);
     }
 
@@ -40,7 +40,7 @@ public final class KubeletRejections {
      * The nodes that have reached the limit, by name. Every other namespace counts as one pod, since the fault may be
      * in its pods, and no tenant may close nodes to the rest.
      */
-    public Set<String> nodesClosedTo(String namespace, Instant now) {
+    public synchronized Set<String> nodesClosedTo(String namespace, Instant now) {
         byNodeAndUid.values().forEach(pods -> pods.values().removeIf(rejection -> !isRecent(rejection.at(), now)));
         byNodeAndUid.values().removeIf(Map::isEmpty);
         return byNodeAndUid.entrySet().stream()

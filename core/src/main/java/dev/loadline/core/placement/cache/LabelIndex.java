@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Finds the residents of one namespace that a selector matches, without looking at the others. */
+/** Finds the pods of one namespace that a selector matches, without looking at the others. */
 final class LabelIndex {
     /** Replicas have the same labels, so each set of labels is indexed and matched once. */
     private final Map<Map<String, String>, Group> groups = new HashMap<>();

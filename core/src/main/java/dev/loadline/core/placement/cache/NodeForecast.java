@@ -22,7 +22,7 @@ import java.util.Map;
  * @param requested by the pods that are bound
  * @param requestedSoon by the pods that were sent there and are not yet bound
  * @param nominated the pods for which the scheduler is making room there
- * @param freeSlots how many more pods the node takes
+ * @param scoredRequests the total of {@link PodResources#scoredRequests}, of all its pods like {@code otherRequested}
  */
 public record NodeForecast(
         CpuAndMemory size,
@@ -39,7 +39,8 @@ public record NodeForecast(
         CpuAndMemory unrequested,
         UnverifiedLoad requestedSoon,
         List<PodView> nominated,
-        int freeSlots,
+        CpuAndMemory scoredRequests,
+        Map<String, Long> otherRequested,
         Instant validUntil) {
 
     public CpuAndMemory upcoming(String namespace) {

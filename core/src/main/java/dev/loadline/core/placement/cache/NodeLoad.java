@@ -2,6 +2,7 @@ package dev.loadline.core.placement.cache;
 
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeView;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
 import java.util.List;
 import java.util.function.Function;
@@ -22,14 +23,13 @@ final class NodeLoad {
      * For a node without fresh stats: what its warm pods are expected to use, and at least its last sample with the
      * pods that started since.
      */
-    static CpuAndMemory estimated(NodeInfo nodeInfo, List<PodInfo> warm, Function<PodInfo, CpuAndMemory> expected) {
-        NodeSnapshot snapshot = nodeInfo.snapshot();
+    static CpuAndMemory estimated(NodeSnapshot snapshot, List<PodInfo> warm, Function<PodView, CpuAndMemory> expected) {
         NodeView node = snapshot.node();
         Sample last = snapshot.lastSample();
         var byPods = new CpuAndMemory(0, reservedBytes(node, node.capacity().bytes()));
         CpuAndMemory bySample = last == null ? CpuAndMemory.NONE : measured(node, last);
         for (PodInfo podInfo : warm) {
-            CpuAndMemory use = expected.apply(podInfo);
+            CpuAndMemory use = expected.apply(podInfo.pod());
             byPods = byPods.plus(use);
             bySample = podInfo.since().isAfter(snapshot.sampleSeenAt()) ? bySample.plus(use) : bySample;
         }

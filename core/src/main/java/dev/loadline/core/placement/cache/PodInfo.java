@@ -2,42 +2,33 @@ package dev.loadline.core.placement.cache;
 
 import dev.loadline.core.model.pod.PodView;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A pod that counts on a node: bound to it, or sent there and not yet bound. Two residents are never equal.
+ * A pod that counts on a node: bound to it, or sent there and not yet bound. No two are equal.
+ *
+ * @param since when it was sent, bound or started, whichever came last
  */
-public final class PodInfo {
-    private final PodView pod;
-    private final NodeInfo nodeInfo;
-    private final boolean bound;
-    private final Instant since;
-
-    /** {@code since} is when it was sent, bound or started, whichever came last */
-    PodInfo(PodView pod, NodeInfo nodeInfo, boolean bound, Instant since) {
-        this.pod = pod;
-        this.nodeInfo = nodeInfo;
-        this.bound = bound;
-        this.since = since;
-    }
-
-    public PodView pod() {
-        return pod;
-    }
-
-    public NodeInfo nodeInfo() {
-        return nodeInfo;
-    }
-
-    public boolean bound() {
-        return bound;
-    }
+public record PodInfo(PodView pod, String nodeName, boolean bound, Instant since) {
 
     /** Whether the scheduler is keeping room for it on this node. */
     boolean nominated() {
         return !bound && pod.nominatedNode() != null;
     }
 
-    Instant since() {
-        return since;
+    /** A pod that is being admitted has no UID, and is told from its replicas by nothing else. */
+    boolean isOf(PodView other) {
+        return !other.uid().isEmpty() && other.uid().equals(pod.uid());
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(this);
     }
 }

@@ -1,8 +1,6 @@
 package dev.loadline.core.placement.filter;
 
-import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.placement.Ranking;
-import dev.loadline.core.placement.cache.NodeForecast;
 import dev.loadline.core.placement.cache.NodeInfo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,29 +8,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The nodes still in the running for one pod, and why each of the others is out. */
 public final class FeasibleNodes {
     private static final double SCORE_TOLERANCE = 1e-9;
 
     private final Map<String, Integer> causes = new LinkedHashMap<>();
-    private final List<Supplier<Ranking.RuledOut>> ruledOut = new ArrayList<>();
+    private final List<Ranking.RuledOut> ruledOut = new ArrayList<>();
     private final List<Rule> waiting = new ArrayList<>();
-    private final @Nullable Function<NodeInfo, NodeForecast> forecast;
+    private final boolean explaining;
     private List<NodeInfo> nodes;
     private Predicate<NodeInfo> shortcut = node -> false;
     private int rulesInShortcut;
 
-    /** All that a reason may read of a node. It does not change, so the reason can be worded outside the lock. */
-    public record Rejected(NodeView node, NodeForecast forecast) {}
-
-    /** {@code forecast} is given only to keep a reason for every node, which admission has no use for. */
-    public FeasibleNodes(List<NodeInfo> nodes, @Nullable Function<NodeInfo, NodeForecast> forecast) {
+    /** Only when {@code explaining} does it keep a reason for every node, which admission has no use for. */
+    public FeasibleNodes(List<NodeInfo> nodes, boolean explaining) {
         this.nodes = nodes;
-        this.forecast = forecast;
+        this.explaining = explaining;
     }
 
     /** Applies the waiting rules node by node: with thousands, a pass costs mostly the fetching of each from memory. */
@@ -49,10 +42,9 @@ public final class FeasibleNodes {
                     continue;
                 }
                 failures[failed]++;
-                if (forecast != null) {
-                    var rejected = new Rejected(node.node(), forecast.apply(node));
-                    var detail = waiting.get(failed).detail();
-                    ruledOut.add(() -> new Ranking.RuledOut(node.name(), detail.apply(rejected)));
+                if (explaining) {
+                    ruledOut.add(new Ranking.RuledOut(
+                            node.name(), waiting.get(failed).detail().apply(node)));
                 }
             }
             for (int i = 0; i < failures.length; i++) {
@@ -70,17 +62,16 @@ public final class FeasibleNodes {
         return causes;
     }
 
-    /** The supplier words the reasons. */
-    public Supplier<List<Ranking.RuledOut>> ruledOut() {
+    public List<Ranking.RuledOut> ruledOut() {
         nodes();
-        return () -> ruledOut.stream().map(Supplier::get).toList();
+        return ruledOut;
     }
 
     public void filter(String cause, Predicate<NodeInfo> rule) {
         filter(cause, rule, node -> cause);
     }
 
-    public void filter(String cause, Predicate<NodeInfo> rule, Function<Rejected, String> detail) {
+    public void filter(String cause, Predicate<NodeInfo> rule, Function<NodeInfo, String> detail) {
         waiting.add(new Rule(cause, rule, detail));
     }
 
@@ -125,7 +116,7 @@ public final class FeasibleNodes {
     }
 
     /** The scores are those of {@link #nodes}, in order. */
-    public void keepHighest(String cause, double[] scores, Function<Rejected, String> detail) {
+    public void keepHighest(String cause, double[] scores, Function<NodeInfo, String> detail) {
         double least = highest(scores) - SCORE_TOLERANCE;
         // No other rule is waiting, and this one is applied at once, so it is asked about every node in order.
         int[] next = {0};
@@ -180,5 +171,5 @@ public final class FeasibleNodes {
         return -1;
     }
 
-    private record Rule(String cause, Predicate<NodeInfo> allows, Function<Rejected, String> detail) {}
+    private record Rule(String cause, Predicate<NodeInfo> allows, Function<NodeInfo, String> detail) {}
 }

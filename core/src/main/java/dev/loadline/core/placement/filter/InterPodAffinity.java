@@ -5,8 +5,8 @@ import dev.loadline.core.model.constraint.PodTerm;
 import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.PodInfo;
-import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -15,36 +15,41 @@ import java.util.function.ToDoubleFunction;
 /** Pod affinity and anti-affinity, by the rules of the scheduler's InterPodAffinity plugin. */
 public final class InterPodAffinity {
     private final PodView pod;
-    private final SchedulerCache cache;
+    private final List<Placed> related;
     private final Listers listers;
 
-    public InterPodAffinity(PodView pod, SchedulerCache cache, Listers listers) {
+    public InterPodAffinity(PodView pod, List<Placed> related, Listers listers) {
         this.pod = pod;
-        this.cache = cache;
+        this.related = related;
         this.listers = listers;
     }
 
     public void filter(FeasibleNodes list) {
         requireAffinity(list);
         for (PodTerm term : terms(term -> term.required() && term.anti())) {
-            TopologyCounts taken = count(term, podInfo -> true);
+            TopologyCounts taken = count(term, other -> true);
             list.filter("against its pod anti-affinity", node -> taken.podsBeside(node) == 0);
         }
         NamespaceView namespace = listers.namespace(pod.namespace());
-        cache.forEachAntiAffinityTerm(pod.namespace(), (term, podInfos) -> {
-            if (term.matches(pod, namespace)) {
-                var taken = new TopologyCounts(term.topologyKey());
-                podInfos.forEach(taken::add);
-                list.filter("against another pod's anti-affinity", node -> taken.podsBeside(node) == 0);
+        var taken = new HashMap<String, TopologyCounts>();
+        for (Placed other : related) {
+            for (PodTerm term : other.pod().constraints().podTerms()) {
+                if (term.anti() && term.required() && term.matches(pod, namespace)) {
+                    taken.computeIfAbsent(term.topologyKey(), TopologyCounts::new)
+                            .add(other.node());
+                }
             }
-        });
+        }
+        taken.values()
+                .forEach(domains ->
+                        list.filter("against another pod's anti-affinity", node -> domains.podsBeside(node) == 0));
     }
 
     /** The weights of the preferred terms, once for each pod that a term finds beside the node. */
     public Optional<ToDoubleFunction<NodeInfo>> score() {
         return terms(term -> !term.required()).stream()
                 .<ToDoubleFunction<NodeInfo>>map(term -> {
-                    TopologyCounts found = count(term, podInfo -> true);
+                    TopologyCounts found = count(term, other -> true);
                     double weight = term.anti() ? -term.weight() : term.weight();
                     return node -> weight * found.podsBeside(node);
                 })
@@ -54,9 +59,9 @@ public final class InterPodAffinity {
     private void requireAffinity(FeasibleNodes list) {
         List<PodTerm> terms = terms(term -> term.required() && !term.anti());
         // A pod that is only on its way may land elsewhere, so it is followed only if there is no other.
-        List<TopologyCounts> found = countMatchingAll(terms, PodInfo::bound);
+        List<TopologyCounts> found = countMatchingAll(terms, Placed::bound);
         if (found.stream().allMatch(TopologyCounts::isEmpty)) {
-            found = countMatchingAll(terms, podInfo -> true);
+            found = countMatchingAll(terms, other -> true);
         }
         // The first of a group that wants to be together can go anywhere.
         boolean first = found.stream().allMatch(TopologyCounts::isEmpty) && matchesAll(terms, pod);
@@ -67,9 +72,9 @@ public final class InterPodAffinity {
         }
     }
 
-    private List<TopologyCounts> countMatchingAll(List<PodTerm> terms, Predicate<PodInfo> counts) {
+    private List<TopologyCounts> countMatchingAll(List<PodTerm> terms, Predicate<Placed> counts) {
         return terms.stream()
-                .map(term -> count(term, counts.and(podInfo -> matchesAll(terms, podInfo.pod()))))
+                .map(term -> count(term, counts.and(other -> matchesAll(terms, other.pod()))))
                 .toList();
     }
 
@@ -78,15 +83,11 @@ public final class InterPodAffinity {
         return terms.stream().allMatch(term -> term.matches(other, namespace));
     }
 
-    private TopologyCounts count(PodTerm term, Predicate<PodInfo> counts) {
+    private TopologyCounts count(PodTerm term, Predicate<Placed> counts) {
         var domains = new TopologyCounts(term.topologyKey());
-        for (String namespace : term.namespaceSelector() == null ? term.namespaces() : cache.namespaces()) {
-            if (term.covers(listers.namespace(namespace))) {
-                cache.forEachMatching(namespace, term.pods(), podInfo -> {
-                    if (counts.test(podInfo)) {
-                        domains.add(podInfo);
-                    }
-                });
+        for (Placed other : related) {
+            if (term.matches(other.pod(), listers.namespace(other.pod().namespace())) && counts.test(other)) {
+                domains.add(other.node());
             }
         }
         return domains;

@@ -18,8 +18,7 @@ public final class NodeFit {
 
     private NodeFit() {}
 
-    /** Every node's forecast must be current. */
-    public static void filter(FeasibleNodes list, PodView pod, Function<NodeInfo, NodeForecast> forecast) {
+    public static void filter(FeasibleNodes list, PodView pod) {
         PodConstraints constraints = pod.constraints();
         list.filter("not Ready, cordoned or ignored", NodeInfo::schedulable, node -> whyClosed(node.node()));
         list.filter("outside its node selector or affinity", node -> node.selectedBy(constraints));
@@ -30,7 +29,7 @@ public final class NodeFit {
                         .formatted(Objects.requireNonNull(constraints.untoleratedTaint(node.node()))
                                 .key()));
         list.filter("full of pods", node -> node.freeSlots() > 0);
-        requireRoom(list, pod, forecast);
+        requireRoom(list, pod);
         CpuAndMemory wanted = pod.resources().requests();
         list.shortcut(node -> node.schedulable()
                 && node.selectedBy(constraints)
@@ -54,15 +53,14 @@ public final class NodeFit {
         return node.cordoned() ? "cordoned" : "ignored by annotation";
     }
 
-    private static void requireRoom(FeasibleNodes list, PodView pod, Function<NodeInfo, NodeForecast> forecast) {
+    private static void requireRoom(FeasibleNodes list, PodView pod) {
         Function<NodeForecast, CpuAndMemory> free = node -> node.unrequestedFor(pod);
         CpuAndMemory wanted = pod.resources().requests();
         if (wanted.cores() > 0) {
             list.filter(
                     "short of CPU",
                     node -> wanted.cores() <= node.spareCores()
-                            || wanted.cores()
-                                    <= free.apply(forecast.apply(node)).cores() + SLACK_CORES,
+                            || wanted.cores() <= free.apply(node.forecast()).cores() + SLACK_CORES,
                     node -> "has %s of CPU unrequested, and the pod requests %s"
                             .formatted(
                                     Quantities.cores(free.apply(node.forecast()).cores()),
@@ -72,8 +70,7 @@ public final class NodeFit {
             list.filter(
                     "short of memory",
                     node -> wanted.bytes() <= node.spareBytes()
-                            || wanted.bytes()
-                                    <= free.apply(forecast.apply(node)).bytes(),
+                            || wanted.bytes() <= free.apply(node.forecast()).bytes(),
                     node -> "has %s of memory unrequested, and the pod requests %s"
                             .formatted(
                                     Quantities.bytes(free.apply(node.forecast()).bytes()),

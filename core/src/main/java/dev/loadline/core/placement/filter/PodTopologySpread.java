@@ -1,9 +1,10 @@
 package dev.loadline.core.placement.filter;
 
+import dev.loadline.core.common.Selector;
 import dev.loadline.core.model.constraint.SpreadRule;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,18 +12,20 @@ import java.util.Set;
 /** A pod's own topology spread constraints, by the rules of the scheduler's PodTopologySpread plugin. */
 public final class PodTopologySpread {
     private final PodView pod;
-    private final SchedulerCache cache;
+    private final List<NodeInfo> all;
+    private final List<Placed> related;
 
-    public PodTopologySpread(PodView pod, SchedulerCache cache) {
+    public PodTopologySpread(PodView pod, List<NodeInfo> all, List<Placed> related) {
         this.pod = pod;
-        this.cache = cache;
+        this.all = all;
+        this.related = related;
     }
 
     public void filter(FeasibleNodes list) {
         List<SpreadRule> rules = rules(true);
         for (SpreadRule rule : rules) {
             TopologyCounts domains = count(rule, rules);
-            Set<String> eligible = domains.among(cache.nodes(), node -> eligible(node, rule, rules));
+            Set<String> eligible = domains.among(all, node -> eligible(node, rule, rules));
             int fewest = eligible.size() < rule.minDomains()
                     ? 0
                     : eligible.stream().mapToInt(domains::podsIn).min().orElse(0);
@@ -67,22 +70,22 @@ public final class PodTopologySpread {
         return crowding;
     }
 
-    private TopologyCounts count(SpreadRule rule, List<SpreadRule> all) {
+    private TopologyCounts count(SpreadRule rule, List<SpreadRule> rules) {
         var domains = new TopologyCounts(rule.topologyKey());
         // Unlike elsewhere in Kubernetes, an empty selector counts no pod here.
-        if (rule.pods() != null && !rule.pods().requirements().isEmpty()) {
-            cache.forEachMatching(pod.namespace(), rule.pods(), podInfo -> {
-                if (!podInfo.pod().deleting() && eligible(podInfo.nodeInfo(), rule, all)) {
-                    domains.add(podInfo);
-                }
-            });
+        Selector selector = rule.pods() == null || rule.pods().requirements().isEmpty() ? Selector.NONE : rule.pods();
+        for (Placed other : related) {
+            if (other.node() != null
+                    && other.isSelected(pod.namespace(), selector)
+                    && eligible(other.node(), rule, rules)) {
+                domains.add(other.node());
+            }
         }
         return domains;
     }
 
-    private boolean eligible(NodeInfo node, SpreadRule rule, List<SpreadRule> all) {
-        return node.known()
-                && hasKeys(node, all)
+    private boolean eligible(NodeInfo node, SpreadRule rule, List<SpreadRule> rules) {
+        return hasKeys(node, rules)
                 && (!rule.honoursAffinity() || node.selectedBy(pod.constraints()))
                 && (!rule.honoursTaints() || pod.constraints().untoleratedTaint(node.node()) == null);
     }

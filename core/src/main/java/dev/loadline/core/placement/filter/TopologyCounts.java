@@ -1,7 +1,6 @@
 package dev.loadline.core.placement.filter;
 
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.PodInfo;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,8 +19,9 @@ public final class TopologyCounts {
         domainOf = NodeInfo.domainReader(topologyKey);
     }
 
-    public void add(PodInfo podInfo) {
-        String domain = of(podInfo.nodeInfo());
+    /** Counts one more pod on the node. */
+    public void add(@Nullable NodeInfo node) {
+        String domain = node == null ? null : of(node);
         if (domain != null) {
             counts.merge(domain, 1, Integer::sum);
         }

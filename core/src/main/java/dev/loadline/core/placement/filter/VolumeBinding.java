@@ -20,7 +20,9 @@ public final class VolumeBinding {
     public static Optional<String> filter(FeasibleNodes list, PodView pod, Listers listers) {
         for (PodVolume volume : pod.volumes()) {
             if (volume instanceof PodVolume.Claimed claimed) {
-                var reach = listers.claim(pod.namespace(), claimed.claimName()).flatMap(claim -> reach(claim, listers));
+                var reach = listers.claims
+                        .get(pod.namespace(), claimed.claimName())
+                        .flatMap(claim -> reach(claim, listers));
                 if (reach.isEmpty()) {
                     return Optional.of("where the volume of claim %s will be".formatted(claimed.claimName()));
                 }
@@ -30,7 +32,7 @@ public final class VolumeBinding {
                         node -> "cannot reach the volume of claim " + claimed.claimName());
             } else if (volume instanceof PodVolume.Ephemeral ephemeral) {
                 String className = ephemeral.storageClass();
-                var reach = (className == null ? listers.defaultClass() : listers.storageClass(className))
+                var reach = (className == null ? listers.defaultClass() : listers.classes.get("", className))
                         .flatMap(VolumeBinding::reach);
                 if (reach.isEmpty()) {
                     return Optional.of("where its ephemeral volume will be");
@@ -43,13 +45,13 @@ public final class VolumeBinding {
 
     private static Optional<Predicate<NodeView>> reach(ClaimView claim, Listers listers) {
         if (claim.volumeName() != null) {
-            return listers.volume(claim.volumeName()).map(volume -> volume::reaches);
+            return listers.volumes.get("", claim.volumeName()).map(volume -> volume::reaches);
         }
         if (claim.selectedNode() != null) {
             return Optional.of(node -> node.name().equals(claim.selectedNode()));
         }
         return Optional.ofNullable(claim.storageClass())
-                .flatMap(listers::storageClass)
+                .flatMap(name -> listers.classes.get("", name))
                 .flatMap(VolumeBinding::reach);
     }
 

@@ -15,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A node as it would be with the pod on it.
  *
- * @param nodeInfo only to tell nodes apart: it goes on changing, and candidates may be sorted outside the lock
  * @param added what is still to come there, this pod included
  * @param discounted what other namespaces have announced there beyond the share that {@code added} holds of it
  * @param roomCores the CPU that is left free for the swings of its pods, this one included
  * @param load CPU and memory as one figure, in which the fuller of the two counts most, with room for doubt and swings
  */
 public record CandidateNode(
-        NodeInfo nodeInfo,
         NodeSnapshot snapshot,
         NodeForecast forecast,
         CpuAndMemory added,
@@ -31,22 +29,17 @@ public record CandidateNode(
         double load) {
 
     public static CandidateNode of(
-            NodeInfo nodeInfo,
-            NodeForecast forecast,
-            String namespace,
-            CpuAndMemory expected,
-            CpuAndMemory uncertainty,
-            double roomCores) {
+            NodeInfo node, String namespace, CpuAndMemory expected, CpuAndMemory uncertainty, double roomCores) {
+        NodeForecast forecast = node.forecast();
         CpuAndMemory size = forecast.size();
         CpuAndMemory added = forecast.upcoming(namespace).plus(expected.atMost(size));
         double load =
                 forecast.loadWith(added.cores() + uncertainty.cores() + roomCores, added.bytes() + uncertainty.bytes());
-        return new CandidateNode(
-                nodeInfo, nodeInfo.snapshot(), forecast, added, forecast.discounted(namespace), roomCores, load);
+        return new CandidateNode(node.snapshot(), forecast, added, forecast.discounted(namespace), roomCores, load);
     }
 
     public String name() {
-        return nodeInfo.name();
+        return snapshot.node().name();
     }
 
     public double cpu() {

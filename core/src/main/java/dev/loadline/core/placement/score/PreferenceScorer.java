@@ -46,7 +46,7 @@ public final class PreferenceScorer {
         ToDoubleFunction<NodeInfo> taints = node ->
                 node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
         Predicate<NodeInfo> untainted = node -> taints.applyAsDouble(node) == 0;
-        Function<FeasibleNodes.Rejected, String> detail = node -> whyWorse(constraints, node.node());
+        Function<NodeInfo, String> detail = node -> whyWorse(constraints, node.node());
         // Most pods prefer only to avoid taints, and that needs no score for each of thousands of nodes.
         if (parts.isEmpty() && list.anyMatch(untainted)) {
             list.filter(CAUSE, untainted, detail);

@@ -1,17 +1,15 @@
 package dev.loadline.core.placement.score;
 
 import dev.loadline.core.cache.Listers;
+import dev.loadline.core.common.Selector;
+import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.PodInfo;
-import dev.loadline.core.placement.cache.SchedulerCache;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.TopologyCounts;
-import dev.loadline.core.usage.WorkloadId;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
@@ -28,43 +26,40 @@ public final class ReplicaSpread {
     }
 
     public static void keepApart(
-            FeasibleNodes list, PodView pod, SchedulerCache cache, Listers listers, Predicate<NodeInfo> hasRoom) {
-        List<PodInfo> others = otherReplicas(pod, cache, listers);
-        var byNode = new HashMap<NodeInfo, Integer>();
+            FeasibleNodes list, PodView pod, List<Placed> related, Listers listers, Predicate<NodeInfo> hasRoom) {
+        List<Placed> others = otherReplicas(pod, related, listers);
+        Map<String, Integer> byNode = Placed.countByNode(others.stream());
         var byZone = new TopologyCounts(NodeInfo.ZONE);
-        for (PodInfo podInfo : others) {
-            byNode.merge(podInfo.nodeInfo(), 1, Integer::sum);
-            byZone.add(podInfo);
-        }
+        others.forEach(other -> byZone.add(other.node()));
         int replicas = others.size() + 1;
         int nodeShare = Math.max(1, replicas / 3);
         int zoneShare = Math.max(1, replicas / 2);
         // Mostly no node or zone has its share yet, and then no node need be asked.
         if (byNode.values().stream().anyMatch(pods -> pods >= nodeShare)) {
-            keepUnder(list, "has its share of the replicas", nodeShare, node -> byNode.getOrDefault(node, 0), hasRoom);
+            keepUnder(
+                    list,
+                    "has its share of the replicas",
+                    nodeShare,
+                    node -> byNode.getOrDefault(node.name(), 0),
+                    hasRoom);
         }
         if (byZone.mostInOneDomain() >= zoneShare) {
             keepUnder(list, "in a zone that has its share of the replicas", zoneShare, byZone::podsBeside, hasRoom);
         }
     }
 
-    /** Those of the pod's controller, if the scheduler knows its kind, or else those behind the same Services. */
-    private static List<PodInfo> otherReplicas(PodView pod, SchedulerCache cache, Listers listers) {
-        var others = new ArrayList<PodInfo>();
-        if (pod.origin().replicated()) {
-            for (PodInfo podInfo : cache.ofWorkload(WorkloadId.orNamespace(pod))) {
-                // The pods that a rollout is replacing have another controller, and are about to go.
-                if (Objects.equals(
-                        podInfo.pod().origin().controllerName(), pod.origin().controllerName())) {
-                    others.add(podInfo);
-                }
-            }
-        } else {
-            listers.serviceSelectorOf(pod)
-                    .ifPresent(selector -> cache.forEachMatching(pod.namespace(), selector, others::add));
-        }
-        others.removeIf(podInfo -> podInfo.pod().deleting());
-        return others;
+    /**
+     * Those of the pod's controller, if the scheduler knows its kind, or else those behind the same Services. The pods
+     * that a rollout is replacing have another controller, and are about to go.
+     */
+    private static List<Placed> otherReplicas(PodView pod, List<Placed> related, Listers listers) {
+        boolean replicated = pod.origin().replicated();
+        Selector selector =
+                replicated ? Selector.ALL : listers.serviceSelectorOf(pod).orElse(Selector.NONE);
+        return related.stream()
+                .filter(other -> other.isSelected(pod.namespace(), selector))
+                .filter(other -> !replicated || ControllerId.of(pod).owns(other.pod()))
+                .toList();
     }
 
     private static void keepUnder(

@@ -4,9 +4,9 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeForecast;
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.SchedulerCache;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -23,11 +23,12 @@ public final class ScarceResources {
     private final Map<String, Double> leastRequestedWithout = new HashMap<>();
 
     /** A resource is scarce if at most half of the cluster's nodes offer it. */
-    public ScarceResources(PodView pod, SchedulerCache cache, FeasibleNodes feasible) {
+    public ScarceResources(PodView pod, List<NodeInfo> all, FeasibleNodes feasible) {
         requests = pod.resources().scoredRequests();
-        cache.nodesByExtendedResource().forEach((resource, nodes) -> {
-            if (2 * nodes <= cache.nodes().size()
-                    && !pod.resources().otherRequests().containsKey(resource)) {
+        var offering = new HashMap<String, Integer>();
+        all.forEach(node -> node.extendedResources().forEach(resource -> offering.merge(resource, 1, Integer::sum)));
+        offering.forEach((resource, nodes) -> {
+            if (2 * nodes <= all.size() && !pod.resources().otherRequests().containsKey(resource)) {
                 leastRequestedWithout.put(resource, Double.POSITIVE_INFINITY);
             }
         });
@@ -48,7 +49,7 @@ public final class ScarceResources {
 
     /** With the pod on it, as the scheduler's LeastAllocated score has it. */
     private double requestedShare(NodeInfo node) {
-        CpuAndMemory requested = node.scoredRequests().plus(requests);
+        CpuAndMemory requested = node.forecast().scoredRequests().plus(requests);
         CpuAndMemory allocatable = node.node().allocatable();
         return (NodeForecast.share(requested.cores(), allocatable.cores())
                         + NodeForecast.share(requested.bytes(), allocatable.bytes()))

@@ -11,7 +11,7 @@ import java.util.function.Function;
 public final class Shortlist {
     private Shortlist() {}
 
-    /** Holds the best {@code count}, and may hold any other. The nodes' forecasts must be current. */
+    /** Holds the best {@code count}, and may hold any other.  */
     public static List<CandidateNode> of(
             Strategy strategy, List<NodeInfo> nodes, int count, Function<NodeInfo, CandidateNode> candidate) {
         if (!strategy.equals(Strategies.DEFAULT) || nodes.size() <= count) {

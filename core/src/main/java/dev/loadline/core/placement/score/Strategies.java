@@ -3,12 +3,11 @@ package dev.loadline.core.placement.score;
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.stats.Sample;
-import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.PodInfo;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -98,14 +97,9 @@ public final class Strategies {
     }
 
     private static ScoreOrder fewestWorkloadPods(ScoringContext context) {
-        var workloadPods = new HashMap<NodeInfo, Integer>();
-        for (PodInfo podInfo : context.workloadPods()) {
-            if (!podInfo.pod().deleting()) {
-                workloadPods.merge(podInfo.nodeInfo(), 1, Integer::sum);
-            }
-        }
-        return ScoreOrder.lowest(node -> workloadPods.getOrDefault(node.nodeInfo(), 0))
+        Map<String, Integer> workloadPods = Placed.countByNode(context.workloadPods().stream());
+        return ScoreOrder.lowest(node -> workloadPods.getOrDefault(node.name(), 0))
                 .describedBy(
-                        node -> workloadPods.getOrDefault(node.nodeInfo(), 0) + " of the workload's pods there before");
+                        node -> workloadPods.getOrDefault(node.name(), 0) + " of the workload's pods there before");
     }
 }

@@ -2,9 +2,7 @@ package dev.loadline.core.placement.score;
 
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
-import dev.loadline.core.placement.cache.PodInfo;
-import java.util.Collection;
-import java.util.HashMap;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import java.util.List;
 import java.util.Map;
 
@@ -16,27 +14,21 @@ public final class SwingRoom {
     private final boolean withMargin;
     private final double swingCores;
     private final double squaredDoubt;
-    private final Map<NodeInfo, Integer> replicas = new HashMap<>();
+    private final Map<String, Integer> replicas;
 
     /**
      * Sums up what all the pod's candidates have in common.
      *
      * @param swingCores the pod's own
      * @param ofWorkload the pods of its workload, on any node
-     * @param nodes those that it can run on, with current forecasts
+     * @param nodes those that it can run on
      */
-    public SwingRoom(
-            Strategy strategy, PodView pod, double swingCores, Collection<PodInfo> ofWorkload, List<NodeInfo> nodes) {
+    public SwingRoom(Strategy strategy, PodView pod, double swingCores, List<Placed> ofWorkload, List<NodeInfo> nodes) {
         withMargin = strategy.marginForSwings();
         this.swingCores = swingCores;
-        if (swingCores > 0) {
-            for (PodInfo other : ofWorkload) {
-                if (!other.pod().deleting()
-                        && other.pod().origin().shape().equals(pod.origin().shape())) {
-                    replicas.merge(other.nodeInfo(), 1, Integer::sum);
-                }
-            }
-        }
+        replicas = Placed.countByNode(ofWorkload.stream()
+                .filter(other ->
+                        other.pod().origin().shape().equals(pod.origin().shape())));
         double squaredSwings = 0;
         int pods = 0;
         for (NodeInfo node : nodes) {
@@ -51,7 +43,7 @@ public final class SwingRoom {
     /** Unrelated workloads seldom peak together, so their swings add as squares. Replicas do, so theirs add up first. */
     public double coresOn(NodeInfo node) {
         // With n replicas there already, their square grows from (n * swing)^2 to ((n + 1) * swing)^2.
-        double added = (2 * replicas.getOrDefault(node, 0) + 1) * swingCores * swingCores;
+        double added = (2 * replicas.getOrDefault(node.name(), 0) + 1) * swingCores * swingCores;
         double squared = node.squaredSwings() + added;
         return withMargin
                 ? ROOM_PER_SWING * Math.sqrt(squared + node.stayingPods() * squaredDoubt)

@@ -1,6 +1,7 @@
 package dev.loadline.core.usage.store;
 
 import dev.loadline.api.WorkloadResourceStatsStatus;
+import dev.loadline.core.common.FieldReader;
 import dev.loadline.core.usage.WorkloadFigures;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,6 @@ public final class StoredWorkloads {
 
     private final WorkloadUsageHistory history;
     private final int maxObjects;
-    private final Function<@Nullable Object, WorkloadResourceStatsStatus> reader;
     private final Map<WorkloadId, Stored> readable = new HashMap<>();
     private final Map<ObjectKey, Stored> objects = new HashMap<>();
     private final Map<ObjectKey, Instant> notBefore = new HashMap<>();
@@ -55,12 +54,7 @@ public final class StoredWorkloads {
         }
     }
 
-    /** {@code reader} binds untyped JSON, or throws {@link IllegalArgumentException}. */
-    public StoredWorkloads(
-            WorkloadUsageHistory history,
-            int maxObjects,
-            Function<@Nullable Object, WorkloadResourceStatsStatus> reader) {
-        this.reader = reader;
+    public StoredWorkloads(WorkloadUsageHistory history, int maxObjects) {
         this.history = history;
         this.maxObjects = maxObjects;
     }
@@ -81,7 +75,8 @@ public final class StoredWorkloads {
         }
         drop(key);
         try {
-            WorkloadFigures figures = StatusParser.parse(key, reader.apply(status), now);
+            WorkloadFigures figures =
+                    StatusParser.parse(key, FieldReader.read("status", status, WorkloadResourceStatsStatus.class), now);
             Instant since = before == null ? figures.observedSince() : Instant.MAX;
             if (!leading || !history.observedSince(figures.workload(), since)) {
                 history.restore(figures, now);

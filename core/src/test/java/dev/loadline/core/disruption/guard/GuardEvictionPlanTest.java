@@ -3,14 +3,19 @@ package dev.loadline.core.disruption.guard;
 import static dev.loadline.core.disruption.guard.TestBreaches.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.core.cache.StagedCluster;
 import dev.loadline.core.common.ExponentialBackoff;
-import dev.loadline.core.disruption.EvictionHistory;
 import dev.loadline.core.disruption.EvictionRetries;
+import dev.loadline.core.disruption.PastEvictions;
+import dev.loadline.core.model.stats.EvictionRecord;
 import dev.loadline.core.model.stats.StatsView.Eviction;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -18,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class GuardEvictionPlanTest {
     private final List<GuardBreach> breaches = new ArrayList<>();
     private final EvictionRetries retries = new EvictionRetries();
-    private EvictionHistory log = new EvictionHistory();
+    private final Map<String, List<Eviction>> storedByNode = new HashMap<>();
     private Instant now = START;
 
     @Test
@@ -52,7 +57,7 @@ class GuardEvictionPlanTest {
     void nobodyGoesWhileEvictionIsNotAllowed() {
         add("one", "a");
 
-        assertThat(GuardEvictionPlan.of(breaches, false, log, retries, now).next())
+        assertThat(GuardEvictionPlan.of(breaches, false, past(), retries, now).next())
                 .isNull();
     }
 
@@ -133,7 +138,7 @@ class GuardEvictionPlanTest {
 
     @Test
     void evictingAnOlderReplicaDoesNotWipeTheSlate() {
-        log.add("a", new Eviction("shop", "old", "Deployment/web", START, 3), now);
+        store("a", new Eviction("shop", "old", "Deployment/web", START, 3));
         add("older", "b");
 
         assertThat(plan().next().entry().strikes()).isEqualTo(3);
@@ -141,50 +146,27 @@ class GuardEvictionPlanTest {
 
     @Test
     void aQuietDayWipesTheSlate() {
-        log.add("a", new Eviction("shop", "old", "Deployment/web", START, 6), now);
+        store("a", new Eviction("shop", "old", "Deployment/web", START, 6));
         add("later", "b", scene -> scene.createdAt = START.plusSeconds(5));
 
         now = START.plus(Duration.ofHours(23));
-        log.forgetOld(now);
+
         assertThat(plan().next().entry().strikes()).isEqualTo(7);
 
         now = START.plus(Duration.ofHours(24));
-        log.forgetOld(now);
+
         assertThat(plan().next().entry().strikes()).isEqualTo(1);
-    }
-
-    @Test
-    void aNewLeaderKeepsToTheLimitsFromWhatWasStored() {
-        add("first", "a");
-        List<Eviction> stored = log.toStore("a", plan().next().entry());
-        breaches.clear();
-
-        log = new EvictionHistory();
-        stored.forEach(eviction -> log.add("a", eviction, now));
-        add("neighbour", "a", scene -> scene.workload = "Deployment/api");
-        add("replacement", "b", scene -> scene.createdAt = now);
-
-        assertThat(evictAllAfter(60)).isEmpty();
     }
 
     @Test
     void aNodeStoresItsLatestFive() {
         for (int i = 0; i < 6; i++) {
-            assertThat(log.add("a", entry("p" + i, START.plusSeconds(i)), now)).isTrue();
+            store("a", entry("p" + i, START.plusSeconds(i)));
         }
 
-        assertThat(log.add("a", entry("p0", START), now)).isFalse();
-        assertThat(log.toStore("a", entry("next", START.plusSeconds(9))))
+        assertThat(past().toStore("a", entry("next", START.plusSeconds(9))))
                 .extracting(Eviction::pod)
                 .containsExactly("next", "p5", "p4", "p3", "p2");
-    }
-
-    @Test
-    void anEntryFromTheFarFutureHoldsNothingUp() {
-        log.add("a", entry("odd", START.plus(Duration.ofDays(400))), now);
-        add("one", "a");
-
-        assertThat(evictAll()).containsExactly("one");
     }
 
     @Test
@@ -214,8 +196,8 @@ class GuardEvictionPlanTest {
 
     @Test
     void aReplacementStaysOneWhenAnOlderReplicaIsEvictedAfterIt() {
-        log.add("a", entry("first", START.minusSeconds(60)), now);
-        log.add("b", entry("older", START), now);
+        store("a", entry("first", START.minusSeconds(60)));
+        store("b", entry("older", START));
         add("replacement", "c", scene -> scene.createdAt = START.minusSeconds(30));
 
         assertThat(evictAll()).isEmpty();
@@ -241,12 +223,6 @@ class GuardEvictionPlanTest {
         assertThat(evictAll()).containsExactly("api-older");
     }
 
-    @Test
-    void anEntryThatIsADayOldIsNoNews() {
-        assertThat(log.add("a", entry("old", START.minus(Duration.ofDays(1))), now))
-                .isFalse();
-    }
-
     private static Eviction entry(String pod, Instant at) {
         return new Eviction("shop", pod, "Deployment/web", at, 1);
     }
@@ -264,7 +240,7 @@ class GuardEvictionPlanTest {
     }
 
     private GuardEvictionPlan plan() {
-        return GuardEvictionPlan.of(breaches, true, log, retries, now);
+        return GuardEvictionPlan.of(breaches, true, past(), retries, now);
     }
 
     private List<String> evictAllAfter(long seconds) {
@@ -275,10 +251,25 @@ class GuardEvictionPlanTest {
     private List<String> evictAll() {
         List<String> evicted = new ArrayList<>();
         for (var choice = plan().next(); choice != null; choice = plan().next()) {
-            log.add(choice.breach().node().name(), choice.entry(), now);
+            store(choice.breach().node().name(), choice.entry());
             breaches.remove(choice.breach());
             evicted.add(choice.entry().pod());
         }
         return evicted;
+    }
+
+    private void store(String node, Eviction eviction) {
+        storedByNode.put(node, past().toStore(node, eviction));
+    }
+
+    private PastEvictions past() {
+        var staged = new StagedCluster();
+        storedByNode.forEach((node, evictions) -> staged.report(
+                node,
+                10,
+                "evictions: "
+                        + new KubernetesSerialization()
+                                .asJson(evictions.stream().map(Eviction::toApi).toList())));
+        return new PastEvictions(EvictionRecord.of(staged.cluster.nodes(), now));
     }
 }

@@ -6,6 +6,7 @@ import dev.loadline.core.common.Selector;
 import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.disruption.rebalance.MoveCluster;
 import dev.loadline.core.model.namespace.BudgetView;
+import dev.loadline.core.model.pod.ControllerState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.util.List;
@@ -64,9 +65,13 @@ enum Hindrance {
         Consumer<Integer> createdAgo = seconds -> pod.accept(it -> it.getMetadata()
                 .setCreationTimestamp(cluster.now.minusSeconds(seconds).toString()));
         Consumer<ControllerState> controller = state -> cluster.controllers.put(app + "-abc", state);
-        BiConsumer<String, Integer> budget = (name, allowed) -> cluster.placement
+        BiConsumer<String, Integer> budget = (name, allowed) -> cluster.whole
                 .listers()
-                .put(new BudgetView("shop", app + name, Selector.ofLabels(Map.of("app", app)), allowed));
+                .budgets
+                .put(
+                        "shop",
+                        app + name,
+                        new BudgetView("shop", app + name, Selector.ofLabels(Map.of("app", app)), allowed));
         switch (this) {
             case OPTED_OUT -> label.accept(Keys.HINTS, "disabled");
             case WARMING_UP -> createdAgo.accept(119);

@@ -148,21 +148,16 @@ class MovePlannerTest {
     }
 
     @Test
-    void planningLeavesTheEngineAsItWas() {
+    void planningLeavesTheCacheAsItWas() {
         cluster.node("hot", 5.6);
         cluster.app("a", "hot", 1);
         cluster.app("b", "hot", 1);
         cluster.report();
-        Ranking before = cluster.placement
-                .engine()
-                .explain(cluster.pod("a-twin"), cluster.now)
-                .get();
+        Ranking before =
+                cluster.placement.explain(cluster.pod("a-twin"), cluster.now).ranking();
 
         assertThat(moved()).hasSize(2);
-        assertThat(cluster.placement
-                        .engine()
-                        .explain(cluster.pod("a-twin"), cluster.now)
-                        .get())
+        assertThat(cluster.placement.explain(cluster.pod("a-twin"), cluster.now).ranking())
                 .isEqualTo(before);
     }
 
@@ -260,7 +255,7 @@ class MovePlannerTest {
     void aFullQuotaKeepsAPod() {
         cluster.node("hot", 5.6);
         cluster.app("web", "hot", 2);
-        cluster.placement.listers().put(new QuotaView("shop", "pods", Map.of("pods", 0.0)));
+        cluster.whole.listers().quotas.put("shop", "pods", new QuotaView("shop", "pods", Map.of("pods", 0.0)));
 
         assertWithheld(Cause.QUOTA, "no room");
     }
@@ -272,7 +267,7 @@ class MovePlannerTest {
     }
 
     private Optional<Obstacle> obstacleTo(String pod) {
-        return cluster.planner().obstacleTo(cluster.pod(pod), cluster.state("hot"));
+        return cluster.planner().obstacleTo(cluster.pod(pod));
     }
 
     private void assertWithheld(Cause cause, String words) {

@@ -1,15 +1,16 @@
 package dev.loadline.core.disruption.rebalance;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Stubs;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.plan.MovePlanner;
 import dev.loadline.core.disruption.plan.NodePlan;
-import dev.loadline.core.disruption.plan.PastMoves;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
@@ -41,11 +42,15 @@ public final class MoveCluster {
 
     public Instant now = Instant.parse("2026-01-05T10:00:00Z");
     public final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
-    public final NodeCache nodes =
-            new NodeCache(new InstallOptions(false, true, false, false, true, Duration.ofSeconds(30)), clock);
-    public final PodCache pods = new PodCache();
-    public final Placement placement =
-            new Placement(PlacementSettings.DEFAULTS, new HintScope(false, "loadline-system"), nodes, pods, clock);
+    public final ClusterState whole = ClusterState.of(
+            new InstallOptions(false, true, false, false, true, Duration.ofSeconds(30)),
+            PlacementSettings.DEFAULTS,
+            new HintScope(false, "loadline-system"),
+            100,
+            clock);
+    public final NodeCache nodes = whole.nodes();
+    public final PodCache pods = whole.pods();
+    public final Placement placement = whole.placement();
     public final Map<String, ControllerState> controllers = new HashMap<>();
 
     private final Map<String, CpuAndMemory> hostLoads = new TreeMap<>();
@@ -55,7 +60,7 @@ public final class MoveCluster {
     private int serial;
 
     public MoveCluster() {
-        placement.follow();
+        whole.follow();
         namespace("");
     }
 
@@ -64,10 +69,12 @@ public final class MoveCluster {
     }
 
     public void namespace(String annotations) {
-        placement.putNamespace(parse(
-                "metadata: {name: shop, labels: {loadline.dev/hints: enabled}, annotations: {%s}}"
-                        .formatted(annotations),
-                Namespace.class));
+        whole.listers()
+                .namespaces
+                .put(parse(
+                        "metadata: {name: shop, labels: {loadline.dev/hints: enabled}, annotations: {%s}}"
+                                .formatted(annotations),
+                        Namespace.class));
     }
 
     public void policy(String spec) {
@@ -143,8 +150,8 @@ public final class MoveCluster {
     /** The node that the webhook would give a pod like this one. */
     public String hintFor(PodView pod) {
         return placement
-                .engine()
                 .admit(pod.replacement(now), "id", true, now)
+                .ranking()
                 .named()
                 .get(0);
     }
@@ -189,8 +196,7 @@ public final class MoveCluster {
     }
 
     public MovePlanner planner() {
-        return new MovePlanner(
-                CachedMoveFacts.of(placement, pods, this::controller), PastMoves.storedOn(nodes.nodes(), now), now);
+        return new MovePlanner(new MoveFacts(whole, this::controller));
     }
 
     public NodePlan plan(String node) {

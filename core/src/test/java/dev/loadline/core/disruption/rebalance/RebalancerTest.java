@@ -8,13 +8,13 @@ import dev.loadline.core.disruption.EvictionApi;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.Evictor;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.PastMoves;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.StatsView.Eviction;
@@ -78,11 +78,9 @@ class RebalancerTest {
     @Test
     void keepsTheWorkloadOffTheNodeOnlyWhileTheMoveIsOpen() {
         pass(11);
-        assertThat(cluster.placement.engine().nodeClosedTo(cluster.pod("web-twin"), cluster.now))
-                .contains("hot");
+        assertThat(cluster.whole.explain(cluster.pod("web-twin")).keptOff()).isEqualTo("hot");
         pass(10);
-        assertThat(cluster.placement.engine().nodeClosedTo(cluster.pod("web-twin"), cluster.now))
-                .isEmpty();
+        assertThat(cluster.whole.explain(cluster.pod("web-twin")).keptOff()).isNull();
     }
 
     @Test
@@ -260,8 +258,9 @@ class RebalancerTest {
         assertThat(evicted).hasSizeBetween(5, 7);
         assertThat(told).contains("withheld PAUSED");
         restart();
-        evictor.learn();
-        assertThat(PastMoves.of(evictor.history()).pause(cluster.now)).isPresent();
+
+        assertThat(PastMoves.of(cluster.whole.evictions().get()).pause(cluster.now))
+                .isPresent();
     }
 
     @Test
@@ -288,7 +287,7 @@ class RebalancerTest {
         assertThat(evictor.reserve(cluster.state("cool"), cluster.pod("web-twin"), byGuard, () -> true))
                 .isPresent();
 
-        assertThat(cluster.planner().obstacleTo(cluster.pod("web-1"), cluster.state("cool")))
+        assertThat(cluster.planner().obstacleTo(cluster.pod("web-1")))
                 .map(Obstacle::why)
                 .contains("a guard has just evicted a pod of Deployment/web");
     }
@@ -317,17 +316,9 @@ class RebalancerTest {
     }
 
     private void restart() {
-        evictor = new Evictor(cluster.nodes, new Evictions(), cluster.clock);
+        evictor = new Evictor(cluster.whole, new Evictions());
         var outside = new Outside();
-        rebalancer = new Rebalancer(
-                cluster.nodes,
-                cluster.pods,
-                cluster.placement,
-                evictor,
-                outside,
-                outside,
-                Duration.ofMinutes(5),
-                cluster.clock);
+        rebalancer = new Rebalancer(evictor, outside, outside, Duration.ofMinutes(5));
     }
 
     private final class Evictions implements EvictionApi {
@@ -365,7 +356,7 @@ class RebalancerTest {
         @Override
         public boolean webhookSteers(String node, boolean knowingOfMove) {
             String question = knowingOfMove ? WebhookProbe.ABOUT_MOVE : WebhookProbe.ABOUT_HINTS;
-            return webhookWorks && WebhookProbe.isYes(question, node, cluster.placement.engine());
+            return webhookWorks && WebhookProbe.isYes(question, node, cluster.placement, cluster.now);
         }
 
         @Override

@@ -156,7 +156,8 @@ class PodAdmissionTest {
 
     @Test
     void aFailureInTheRankingHasItsOwnOutcomeAndAStackTrace() {
-        scene.listers.put(new NamespaceView("shop", Map.of(), new HintOptions(null, null, null, null)));
+        scene.listers.namespaces.put(
+                "", "shop", new NamespaceView("shop", Map.of(), new HintOptions(null, null, null, null)));
         var logged = new ArrayList<Throwable>();
         var log = java.util.logging.Logger.getLogger(PodAdmission.class.getName());
         log.setFilter(line -> !logged.add(line.getThrown()));

@@ -30,7 +30,7 @@ final class Reviews {
 
     Reviews(TestCluster scene) {
 
-        admission = new PodAdmission(scene.engine, () -> scene.now);
+        admission = new PodAdmission(scene.placement, () -> scene.now);
     }
 
     ObjectNode request(Pod pod) {

@@ -22,8 +22,8 @@ class CountedOnceTest {
     void aNamedPodThatIsAdmittedTwiceAndThenAppears() {
         Pod pod = pod().uses("2").build();
         pod.getMetadata().setName("db-0");
-        scene.engine.admit(PodViews.of(pod), "first", false, scene.now);
-        scene.engine.admit(PodViews.of(pod), "second", false, scene.now);
+        scene.placement.admit(PodViews.of(pod), "first", false, scene.now);
+        scene.placement.admit(PodViews.of(pod), "second", false, scene.now);
         assertThat(scene.forecast("n0")).isEqualTo(25);
 
         pod.getMetadata().setUid("uid");
@@ -39,7 +39,7 @@ class CountedOnceTest {
         scene.see(pod);
         scene.pass(29);
 
-        scene.engine.explain(PodViews.of(pod), scene.now).get();
+        scene.placement.explain(PodViews.of(pod), scene.now).ranking();
 
         assertThat(scene.forecast("n0")).isEqualTo(25);
         scene.pass(1);
@@ -53,7 +53,7 @@ class CountedOnceTest {
         scene.see(pod);
         assertThat(scene.forecast("n0")).isZero();
 
-        Ranking ranking = scene.engine.advise(PodViews.of(pod), scene.now);
+        Ranking ranking = scene.placement.advise(PodViews.of(pod), scene.now);
 
         assertThat(ranking.reasonNotApplied("it came late"))
                 .startsWith("Hint not applied, as it came late: would prefer n0");

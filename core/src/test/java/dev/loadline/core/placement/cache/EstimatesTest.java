@@ -22,39 +22,31 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Situations in which a plain mean misleads, as told by today's agent and by that of release 0.1. */
+/** Situations in which a plain mean misleads. */
 class EstimatesTest {
     private static final Pattern EXPECTED = Pattern.compile("expected to use ([0-9]+)m");
 
     private final TestCluster scene = new TestCluster();
     private final TestNode node = scene.node("n0").report();
 
-    enum Agent {
-        CURRENT,
-        RELEASED
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void oneHeavyBuildDoesNotOutweighFortyLightOnes(Agent agent) {
-        build(agent, 0, 1, 6);
+    @Test
+    void oneHeavyBuildDoesNotOutweighFortyLightOnes() {
+        build(0, 1, 6);
         assertThat(expectedMillicores(ciBuild(1))).isEqualTo(6000);
 
         for (int i = 1; i <= 40; i++) {
-            build(agent, i, 1, 0.2);
+            build(i, 1, 0.2);
         }
 
         assertThat(expectedMillicores(ciBuild(41))).isEqualTo(200);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void norDoesItIfItRanLongAndTheyAreShort(Agent agent) {
-        build(agent, 0, 20, 6);
+    @Test
+    void norDoesItIfItRanLongAndTheyAreShort() {
+        build(0, 20, 6);
         for (int i = 1; i <= 5; i++) {
-            build(agent, i, 1, 0.2);
+            build(i, 1, 0.2);
         }
 
         assertThat(expectedMillicores(ciBuild(41))).isEqualTo(200);
@@ -65,10 +57,10 @@ class EstimatesTest {
         TestPod web = pod().ofDeployment("web", "aaa");
         Pod old = scene.running(web, "n0");
 
-        start(Agent.CURRENT, old, 0.3);
+        start(old, 0.3);
         scene.pass(30);
-        report(Agent.CURRENT, old, 0.3, Map.of("starts", 1, "startupCpu", "0.3", "podSeconds", 20));
-        run(Agent.CURRENT, old, 1, 0.3);
+        report(old, 0.3, Map.of("starts", 1, "startupCpu", "0.3", "podSeconds", 20));
+        run(old, 1, 0.3);
 
         var figures = scene.usage.figures(WorkloadId.orNamespace(PodViews.of(old)), scene.now);
         assertThat(figures.orElseThrow().shapes().get(0).figures().start())
@@ -76,20 +68,19 @@ class EstimatesTest {
                 .isEqualTo(Start.Outcome.PLAIN);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void oneIdlePodLowersTheGuessOnlyAsEvidenceBuildsUp(Agent agent) {
+    @Test
+    void oneIdlePodLowersTheGuessOnlyAsEvidenceBuildsUp() {
         scene.node("n1").cpu(5).report();
         TestPod worker = pod().ownedBy("Job", "worker");
         Pod idle = scene.running(worker, "n0");
-        run(agent, idle, 2, 0.001);
+        run(idle, 2, 0.001);
 
         assertThat(scene.rank(worker).reason()).contains("450m (a guess, lowered by the little seen of its workload)");
         assertThat(scene.burst(worker, 12))
                 .containsOnlyKeys("n0", "n1")
                 .allSatisfy((name, pods) -> assertThat(pods).isBetween(5, 7));
 
-        run(agent, idle, 19, 0.001);
+        run(idle, 19, 0.001);
         assertThat(scene.rank(worker).reason()).contains("use 1m (as its workload does)");
     }
 
@@ -109,7 +100,7 @@ class EstimatesTest {
                 .ownedBy("Job", "worker");
         Pod first = scene.bind(scene.admit(worker), "n0");
         scene.pass(30);
-        report(Agent.CURRENT, first, seenCores, Map.of("starts", 1, "startupCpu", seenCores + ""));
+        report(first, seenCores, Map.of("starts", 1, "startupCpu", seenCores + ""));
 
         assertThat(expectedMillicores(worker)).isEqualTo(millicores);
     }
@@ -146,16 +137,15 @@ class EstimatesTest {
         assertThat(scene.rank(worker).reason()).contains("use 50m (as its workload does)");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void jvmsThatBurnTwoCoresAsTheyStartAreSpreadByThat(Agent agent) {
+    @Test
+    void jvmsThatBurnTwoCoresAsTheyStartAreSpreadByThat() {
         TestPod jvm = pod().ownedBy("Job", "jvm");
         Pod first = scene.bind(scene.admit(jvm), "n0");
         scene.pass(30);
-        report(agent, first, 2, Map.of("starts", 1, "startupCpu", "2"));
+        report(first, 2, Map.of("starts", 1, "startupCpu", "2"));
         scene.pass(60);
-        report(agent, first, 0.1, Map.of("starts", 1, "startupCpu", "2"));
-        run(agent, first, 180, 0.1);
+        report(first, 0.1, Map.of("starts", 1, "startupCpu", "2"));
+        run(first, 180, 0.1);
         for (int i = 1; i < 10; i++) {
             scene.node("n" + i).cpu(2 * i).report();
         }
@@ -168,21 +158,18 @@ class EstimatesTest {
                 .allSatisfy((name, pods) -> assertThat(pods).isEqualTo(2));
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aDriverAndItsExecutorsAreLearnedApart(Agent agent) {
+    @Test
+    void aDriverAndItsExecutorsAreLearnedApart() {
         TestPod driver = pod("containers: [{name: driver}]").ownedBy("SparkApplication", "etl");
         TestPod executor = pod("containers: [{name: executor}]").ownedBy("SparkApplication", "etl");
         Pod light = scene.running(driver, "n0");
         Pod heavy = scene.running(executor, "n0");
         node.status("pods", List.of(listed(light, "600m"), listed(heavy, "3")));
-        if (agent == Agent.CURRENT) {
-            node.status(
-                    "workloads",
-                    List.of(entry(light, 0.6, Map.of("podSeconds", 60)), entry(heavy, 3, Map.of("podSeconds", 60))));
-        } else {
-            node.workload("SparkApplication/etl", 2, "1800m");
-        }
+
+        node.status(
+                "workloads",
+                List.of(entry(light, 0.6, Map.of("podSeconds", 60)), entry(heavy, 3, Map.of("podSeconds", 60))));
+
         scene.pass(60);
         node.report();
 
@@ -190,40 +177,37 @@ class EstimatesTest {
                 .containsExactly(600, 3000);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aNewRevisionOfAnArgoRolloutCarriesOn(Agent agent) {
+    @Test
+    void aNewRevisionOfAnArgoRolloutCarriesOn() {
         scene.running(rollout("6b8f"), "n0");
         scene.pass(60);
-        node.workload(agent == Agent.CURRENT ? "Rollout/web" : "ReplicaSet/web-6b8f", 1, "1500m")
-                .report();
+        node.workload("Rollout/web", 1, "1500m").report();
 
         assertThat(expectedMillicores(rollout("77cd"))).isEqualTo(1500);
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void aDoublingIsFollowedInAQuarterOfAnHourAndAHalvingInAnHour(Agent agent) {
+    @Test
+    void aDoublingIsFollowedInAQuarterOfAnHourAndAHalvingInAnHour() {
         Pod old = scene.bind(scene.admit(pod().ofDeployment("web", "aaa")), "n0");
-        run(agent, old, 1440, 1);
+        run(old, 1440, 1);
 
-        Pod doubled = release(agent, old, "bbb", 15, 2);
+        Pod doubled = release(old, "bbb", 15, 2);
         assertThat(expectedMillicores(pod().ofDeployment("web", "bbb"))).isCloseTo(2000, withinPercentage(5));
 
-        run(agent, doubled, 1440, 2);
-        release(agent, doubled, "ccc", 60, 1);
+        run(doubled, 1440, 2);
+        release(doubled, "ccc", 60, 1);
         assertThat(expectedMillicores(pod().ofDeployment("web", "ccc"))).isCloseTo(1000, withinPercentage(5));
     }
 
     @Test
     void buildsThatAreStillIdleDoNotOutvoteThoseThatHaveEnded() {
         for (int i = 0; i < 5; i++) {
-            build(Agent.CURRENT, i, 1, 4);
+            build(i, 1, 4);
         }
         for (int i = 5; i < 30; i++) {
             Pod idle = scene.bind(scene.admit(ciBuild(i)), "n0");
             scene.pass(1);
-            report(Agent.CURRENT, idle, 0.01, Map.of("starts", 1, "startupCpu", "10m"));
+            report(idle, 0.01, Map.of("starts", 1, "startupCpu", "10m"));
         }
 
         assertThat(expectedMillicores(ciBuild(30))).isEqualTo(4000);
@@ -232,15 +216,15 @@ class EstimatesTest {
     @Test
     void aStartThatWasNoCostlierThanWhatFollowedDoesNotHoldTheEstimateUp() {
         Pod web = scene.bind(scene.admit(pod().ofDeployment("web", "aaa")), "n0");
-        start(Agent.CURRENT, web, 2);
-        run(Agent.CURRENT, web, 10, 2);
-        run(Agent.CURRENT, web, 60, 1);
+        start(web, 2);
+        run(web, 10, 2);
+        run(web, 60, 1);
 
         assertThat(expectedMillicores(pod().ofDeployment("web", "aaa"))).isEqualTo(1000);
     }
 
     @Test
-    void anOldAgentThatWritesOftenWeighsNoMoreThanOneThatWritesSeldom() {
+    void anAgentThatGivesNoIntervalsAndWritesOftenWeighsNoMoreThanOneThatWritesSeldom() {
         TestNode seldom = scene.node("n1").report();
         for (int second = 5; second <= 3600; second += 5) {
             scene.pass(5);
@@ -256,42 +240,40 @@ class EstimatesTest {
                 .isCloseTo(2, withinPercentage(1));
     }
 
-    private Pod release(Agent agent, Pod old, String hash, int minutes, double cores) {
+    private Pod release(Pod old, String hash, int minutes, double cores) {
         Pod next = scene.bind(scene.admit(pod().ofDeployment("web", hash)), "n0");
         scene.delete(old);
-        start(agent, next, cores);
-        run(agent, next, minutes - 2, cores);
+        start(next, cores);
+        run(next, minutes - 2, cores);
         return next;
     }
 
-    private void build(Agent agent, int number, int minutes, double cores) {
+    private void build(int number, int minutes, double cores) {
         Pod build = scene.bind(scene.admit(ciBuild(number)), "n0");
         scene.pass(60);
-        report(agent, build, cores, Map.of("starts", 1, "startupCpu", cores + ""));
+        report(build, cores, Map.of("starts", 1, "startupCpu", cores + ""));
         scene.pass(minutes > 1 ? 60 : 0);
-        run(agent, build, minutes - 2, cores);
+        run(build, minutes - 2, cores);
         scene.phase(build, "Succeeded");
     }
 
-    private void start(Agent agent, Pod pod, double cores) {
+    private void start(Pod pod, double cores) {
         for (int i = 0; i < 2; i++) {
             scene.pass(59);
-            report(agent, pod, cores, Map.of("starts", 1, "startupCpu", cores + ""));
+            report(pod, cores, Map.of("starts", 1, "startupCpu", cores + ""));
         }
     }
 
-    private void run(Agent agent, Pod pod, int minutes, double cores) {
+    private void run(Pod pod, int minutes, double cores) {
         for (int i = 0; i < minutes; i++) {
             scene.pass(60);
-            report(agent, pod, cores, Map.of("podSeconds", 60));
+            report(pod, cores, Map.of("podSeconds", 60));
         }
     }
 
-    private void report(Agent agent, Pod pod, double cores, Map<String, Object> interval) {
-        Map<String, Object> entry = entry(pod, cores, agent == Agent.CURRENT ? interval : Map.of());
-        if (agent == Agent.RELEASED) {
-            entry.remove("shape");
-        }
+    private void report(Pod pod, double cores, Map<String, Object> interval) {
+        Map<String, Object> entry = entry(pod, cores, interval);
+
         node.status("workloads", new ArrayList<>(List.of(entry))).report();
     }
 

@@ -217,7 +217,7 @@ class ExpectedLoadTest {
         scene.pass(20);
         home.cpu(25).lists(pod, "2").report();
 
-        Ranking ranking = scene.engine.explain(PodViews.of(pod), scene.now).get();
+        Ranking ranking = scene.placement.explain(PodViews.of(pod), scene.now).ranking();
 
         assertThat(ranking.named()).containsExactly("home", "other");
         assertThat(ranking.nodes().get(0).cpuPercent()).isEqualTo(25);

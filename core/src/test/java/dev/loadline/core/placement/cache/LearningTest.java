@@ -4,6 +4,7 @@ import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestNode;
 import dev.loadline.core.placement.TestPod;
@@ -22,7 +23,7 @@ class LearningTest {
     void aRolloutInheritsWhatTheOldPodsUsed() {
         Pod old = scene.running(pod().ofDeployment("web", "aaa"), "n0");
         scene.pass(1);
-        node.lists(old, "1500m").report();
+        node.workload(PodViews.of(old).workload(), 1, "1500m").report();
 
         assertThat(reason(pod().ofDeployment("web", "bbb")))
                 .contains("1500m (as its workload does) and 200Mi (a guess)");
@@ -46,7 +47,7 @@ class LearningTest {
         for (int i = 0; i < 5; i++) {
             Pod run = scene.bind(scene.admit(pod().ownedBy("Job", "report-2946000" + i)), "n0");
             scene.pass(20);
-            node.lists(run, "100m").report();
+            node.workload(PodViews.of(run).workload(), 1, "100m").report();
             scene.phase(run, "Succeeded");
             scene.pass(300);
         }
@@ -58,7 +59,7 @@ class LearningTest {
     void oneOffJobsShareWhatTheirGroupUses() {
         Pod first = scene.bind(scene.admit(pod().ownedBy("Job", "build-1").annotate(Keys.WORKLOAD, "ci")), "n0");
         scene.pass(20);
-        node.lists(first, "3").report();
+        node.workload(PodViews.of(first).workload(), 1, "3").report();
 
         assertThat(reason(pod().ownedBy("Job", "build-2").annotate(Keys.WORKLOAD, "ci")))
                 .contains("use 3000m");

@@ -3,7 +3,6 @@ package dev.loadline.core.placement.cache;
 import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loadline.core.model.namespace.QuotaView;
 import dev.loadline.core.placement.TestCluster;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
@@ -37,7 +36,7 @@ class RefusedPodsTest {
             {scopes: [BestEffort]} | {hard: {pods: 3}, used: {pods: 3}}                     | 25
             """)
     void aPodThatAQuotaHasNoRoomForIsNotCounted(String spec, String status, int percent) {
-        scene.listers.put(QuotaView.of(TestCluster.parse(
+        scene.listers.quotas.put((TestCluster.parse(
                 "{metadata: {namespace: shop, name: q}, spec: %s, status: %s}".formatted(spec, status),
                 ResourceQuota.class)));
 

@@ -27,7 +27,7 @@ class HeldRequestsTest {
         preemptor.setStatus(TestCluster.parse("nominatedNodeName: n0", PodStatus.class));
         scene.see(preemptor);
         scene.pass(600);
-        scene.engine.explain(PodViews.of(preemptor), scene.now);
+        scene.placement.explain(PodViews.of(preemptor), scene.now);
         scene.pass(600);
 
         assertThat(scene.ranked(pod("priority: 10").requests("cpu", "2"))).containsExactly("n0");

@@ -28,7 +28,7 @@ class NodeFitTest {
                 .edit(node -> node.getMetadata().setAnnotations(Map.of(Keys.IGNORE, "true")))
                 .report();
         scene.node("gone").report();
-        scene.engine.nodeRemoved("gone");
+        scene.state.nodes().removeNode("gone");
 
         assertThat(scene.ranked(pod())).containsExactly("fine");
     }
@@ -140,7 +140,10 @@ class NodeFitTest {
         scene.node("spot").taint("spot", "PreferNoSchedule").report();
         Pod pod = pod().requests("cpu", "2").requests("memory", "32Gi").build();
 
-        assertThat(scene.engine.explain(PodViews.of(pod), scene.now).get().ruledOut())
+        assertThat(scene.placement
+                        .explain(PodViews.of(pod), scene.now)
+                        .ranking()
+                        .ruledOut())
                 .containsExactly(
                         new RuledOut("small", "has 1000m of CPU unrequested, and the pod requests 2000m"),
                         new RuledOut("tight", "has 1Gi of memory unrequested, and the pod requests 32Gi"),

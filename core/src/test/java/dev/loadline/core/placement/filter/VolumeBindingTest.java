@@ -4,7 +4,6 @@ import static dev.loadline.core.placement.TestCluster.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.core.model.storage.StorageClassView;
-import dev.loadline.core.model.storage.StorageViews;
 import dev.loadline.core.placement.Ranking;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestPod;
@@ -71,9 +70,9 @@ class VolumeBindingTest {
 
     @Test
     void aVolumeThatIsBeingMadeForOneNodeKeepsThePodThere() {
-        scene.listers.put(StorageViews.of(TestCluster.parse(
+        scene.listers.claims.put(TestCluster.parse(
                 "metadata: {namespace: shop, name: data, annotations: {volume.kubernetes.io/selected-node: b}}",
-                PersistentVolumeClaim.class)));
+                PersistentVolumeClaim.class));
 
         assertThat(scene.ranked(pod(WITH_CLAIM))).containsExactly("b");
     }
@@ -84,23 +83,23 @@ class VolumeBindingTest {
         storageClass("volumeBindingMode: WaitForFirstConsumer");
         assertThat(scene.rank(pod).reason()).endsWith("cannot judge where its ephemeral volume will be.");
 
-        scene.listers.put(new StorageClassView("first", true, true, List.of()));
+        scene.listers.classes.put("", "first", new StorageClassView("first", true, true, List.of()));
         assertThat(scene.ranked(pod)).hasSize(3);
 
-        scene.listers.put(new StorageClassView("second", true, true, List.of()));
+        scene.listers.classes.put("", "second", new StorageClassView("second", true, true, List.of()));
         assertThat(scene.ranked(pod)).isEmpty();
     }
 
     private void claim(String spec) {
-        scene.listers.put(StorageViews.of(TestCluster.parse(
-                "metadata: {namespace: shop, name: data}\nspec: " + spec, PersistentVolumeClaim.class)));
+        scene.listers.claims.put(TestCluster.parse(
+                "metadata: {namespace: shop, name: data}\nspec: " + spec, PersistentVolumeClaim.class));
     }
 
     private void volume(String yaml) {
-        scene.listers.put(StorageViews.of(TestCluster.parse(yaml, PersistentVolume.class)));
+        scene.listers.volumes.put(TestCluster.parse(yaml, PersistentVolume.class));
     }
 
     private void storageClass(String yaml) {
-        scene.listers.put(StorageViews.of(TestCluster.parse("metadata: {name: fast}\n" + yaml, StorageClass.class)));
+        scene.listers.classes.put(TestCluster.parse("metadata: {name: fast}\n" + yaml, StorageClass.class));
     }
 }

@@ -7,7 +7,6 @@ import dev.loadline.core.model.namespace.ServiceView;
 import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestPod;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,18 +26,19 @@ class ReplicaSpreadTest {
 
     @Test
     void podsOfAnyOwnerBehindOneServiceStayApart() {
-        scene.listers.put(new ServiceView("shop", "db", Map.of("app", "db")));
+        scene.listers.services.put("shop", "db", new ServiceView("shop", "db", Map.of("app", "db")));
 
         assertThat(scene.burst(database, 3)).isEqualTo(APART);
     }
 
     @Test
     void aServiceThatIsGoneOrElsewhereOrSelectsNothingSpreadsNothing() {
-        scene.listers.put(new ServiceView("shop", "gone", Map.of("app", "db")));
-        scene.listers.removeService("shop/gone");
-        scene.listers.put(new ServiceView("other", "db", Map.of("app", "db")));
-        scene.listers.put(new ServiceView("shop", "external", Map.of()));
-        scene.listers.put(new ServiceView("shop", "primary", Map.of("app", "db", "role", "primary")));
+        scene.listers.services.put("shop", "gone", new ServiceView("shop", "gone", Map.of("app", "db")));
+        scene.listers.services.remove("shop/gone");
+        scene.listers.services.put("other", "db", new ServiceView("other", "db", Map.of("app", "db")));
+        scene.listers.services.put("shop", "external", new ServiceView("shop", "external", Map.of()));
+        scene.listers.services.put(
+                "shop", "primary", new ServiceView("shop", "primary", Map.of("app", "db", "role", "primary")));
 
         assertThat(scene.burst(database, 3)).isEqualTo(Map.of("n0", 3));
     }
@@ -87,9 +87,11 @@ class ReplicaSpreadTest {
         scene.running(web().uses("1"), "n0");
         var moved = PodViews.of(scene.running(web().uses("1"), "n1"));
 
-        var destination = scene.engine.replace(moved, List.of(), scene.now).destination();
+        var destination = scene.placement
+                .replace(scene.placement.snapshot(scene.now).evicting(moved), moved)
+                .destination();
 
-        assertThat(destination.node().name()).isEqualTo("n2");
+        assertThat(destination.orElseThrow().name()).isEqualTo("n2");
     }
 
     private static TestPod web() {

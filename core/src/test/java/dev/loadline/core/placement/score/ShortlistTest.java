@@ -27,8 +27,9 @@ class ShortlistTest {
         TestPod next = pod().uses("1");
 
         Ranking admitted = cluster.rank(next);
-        Ranking whole =
-                cluster.engine.explain(PodViews.of(next.build()), cluster.now).get();
+        Ranking whole = cluster.placement
+                .explain(PodViews.of(next.build()), cluster.now)
+                .ranking();
 
         assertThat(whole.nodes()).hasSize(300);
         assertThat(admitted.nodes()).containsExactlyElementsOf(whole.nodes().subList(0, 64));

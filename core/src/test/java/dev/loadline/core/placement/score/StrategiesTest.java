@@ -196,8 +196,13 @@ class StrategiesTest {
     @Test
     void thePodsAnnotationWinsOverItsNamespaces() {
         scene.nodes(0, 0);
-        scene.listers.put(new NamespaceView(
-                "shop", Map.of(), HintOptions.of(Map.of(Keys.STRATEGY, "prefer-last", Keys.EXPECTED_MEMORY, "1Gi"))));
+        scene.listers.namespaces.put(
+                "",
+                "shop",
+                new NamespaceView(
+                        "shop",
+                        Map.of(),
+                        HintOptions.of(Map.of(Keys.STRATEGY, "prefer-last", Keys.EXPECTED_MEMORY, "1Gi"))));
 
         assertThat(scene.rank(pod()).reason()).contains("n1 by prefer-last", "1Gi (as annotated)");
         assertThat(scene.rank(pod().by("prefer-first")).reason()).contains("n0 by prefer-first", "1Gi (as annotated)");

@@ -5,9 +5,7 @@ import static dev.loadline.core.usage.TestWorkloads.running;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.loadline.api.WorkloadResourceStatsStatus;
 import dev.loadline.core.common.CpuAndMemory.Partial;
-import dev.loadline.core.common.FieldReader;
 import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.usage.Reading;
@@ -42,8 +40,7 @@ class StoredWorkloadsTest {
 
     private final class Replica {
         final WorkloadUsageHistory history = new WorkloadUsageHistory(Duration.ofMinutes(2), 100);
-        final StoredWorkloads stored = new StoredWorkloads(
-                history, 3, status -> FieldReader.read("status", status, WorkloadResourceStatsStatus.class));
+        final StoredWorkloads stored = new StoredWorkloads(history, 3);
 
         Replica() {
             replicas.add(this);

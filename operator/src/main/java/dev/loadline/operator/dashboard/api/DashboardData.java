@@ -1,14 +1,17 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.disruption.plan.MoveFacts;
+import dev.loadline.core.disruption.plan.MovePlanner;
+import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.operator.dashboard.history.HistorySeries;
 import dev.loadline.operator.dashboard.history.HistoryStore;
 import dev.loadline.operator.dashboard.query.PodName;
@@ -26,15 +29,13 @@ import java.util.stream.Stream;
 /**
  * What the pages and the API show. It is in memory, so that a request costs the API server nothing.
  *
- * @param whyNotMovable the one exception: it may read the pod's controller, and keeps that for a few seconds
+ * @param controllers the one exception: it may read a pod's controller, and keeps that for a few seconds
  */
 public record DashboardData(
-        NodeCache cluster,
-        PodCache pods,
+        ClusterState state,
         HistoryStore history,
         DecisionLog decisionLog,
-        Placement placement,
-        Function<PodView, Optional<String>> whyNotMovable,
+        Function<ControllerId, Optional<ControllerState>> controllers,
         Supplier<ReplicaStatus> replica,
         Clock clock) {
 
@@ -43,15 +44,15 @@ public record DashboardData(
             Instant now, long gapSeconds, @JsonUnwrapped HistorySeries series) {}
 
     public NodeList nodes(QueryParameters query) {
-        return NodeList.of(cluster.nodes(), query);
+        return NodeList.of(state.nodes().nodes(), query);
     }
 
     public NodeDetail node(String name) {
-        return NodeDetail.of(state(name), pods);
+        return NodeDetail.of(state(name), state.pods());
     }
 
     public WorkloadList workloads(QueryParameters query) {
-        return WorkloadList.of(cluster, pods, placement.usage(), query, clock.instant());
+        return WorkloadList.of(state.nodes(), state.pods(), state.usage(), query, clock.instant());
     }
 
     Charts charts(String name) {
@@ -78,9 +79,15 @@ public record DashboardData(
     /** Absent if the pod does not exist, or its namespace is not given. */
     public Optional<PodPlacement> pod(PodName pod) {
         return Optional.ofNullable(pod.namespace())
-                .flatMap(namespace -> placement.explain(namespace, pod.name()))
-                .map(explanation -> PodPlacement.of(
-                        explanation, whyNotMovable.apply(explanation.pod()).orElse(null), breaches(explanation.pod())));
+                .flatMap(namespace -> state.pods().pod(namespace, pod.name()))
+                .map(found -> PodPlacement.of(
+                        found,
+                        state,
+                        new MovePlanner(new MoveFacts(state, controllers))
+                                .obstacleTo(found)
+                                .map(Obstacle::why)
+                                .orElse(null),
+                        breaches(found)));
     }
 
     /** Newest first. They outlast the pod. */
@@ -95,7 +102,7 @@ public record DashboardData(
     /** The pods of that name in every namespace, with deleted ones that a decision names. */
     public List<PodName> podsNamed(String name) {
         Stream<String> existing =
-                pods.all().filter(pod -> pod.name().equals(name)).map(PodView::fullName);
+                state.pods().all().filter(pod -> pod.name().equals(name)).map(PodView::fullName);
         Stream<String> logged =
                 decisionLog.recent().stream().map(Decision::subject).filter(subject -> subject.endsWith("/" + name));
         return Stream.concat(existing, logged)
@@ -106,18 +113,14 @@ public record DashboardData(
     }
 
     private List<Sample.ContainerBreach> breaches(PodView pod) {
-        return Optional.ofNullable(pod.nodeName())
-                .flatMap(cluster::node)
-                .filter(NodeState::fresh)
-                .map(NodeState::sample)
-                .stream()
+        return state.nodeOf(pod).filter(NodeState::fresh).map(NodeState::sample).stream()
                 .flatMap(sample -> sample.breaches().stream())
                 .filter(breach -> breach.uid().equals(pod.uid()))
                 .toList();
     }
 
     private NodeState state(String name) {
-        return cluster.node(name.toLowerCase(Locale.ROOT)).orElseThrow(() -> noSuchNode(name));
+        return state.nodes().node(name.toLowerCase(Locale.ROOT)).orElseThrow(() -> noSuchNode(name));
     }
 
     private static RequestException noSuchNode(String name) {

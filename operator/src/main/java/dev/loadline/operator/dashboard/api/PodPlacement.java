@@ -1,10 +1,10 @@
 package dev.loadline.operator.dashboard.api;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.Ranking;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,11 +46,12 @@ public record PodPlacement(
     public record Place(int rank, String name, int cpuPercent, int memoryPercent, boolean measured, String figure) {}
 
     static PodPlacement of(
-            Placement.Explanation explanation,
+            PodView pod,
+            ClusterState state,
             @Nullable String notMovableBecause,
             List<Sample.ContainerBreach> breaches) {
-        PodView pod = explanation.pod();
-        Ranking ranking = explanation.ranking();
+
+        Ranking ranking = state.explain(pod).ranking();
         List<Place> places = new ArrayList<>();
         for (Ranking.Ranked node : ranking.nodes()) {
             int cpu = (int) Math.round(node.cpuPercent());
@@ -62,7 +63,7 @@ public record PodPlacement(
                 pod.nodeName(),
                 pod.workload(),
                 pod.phase(),
-                explanation.optedIn(),
+                state.optedIn(pod),
                 pod.tiedToNode(),
                 pod.hint(),
                 pod.disruption().movedFrom(),

@@ -1,6 +1,5 @@
 package dev.loadline.operator.disruption.guard;
 
-import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
@@ -23,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** Reports breaches and evicts for them. Used by one thread. */
 @Singleton
-class GuardEnforcer {
+public class GuardEnforcer {
     /** Bounds what many pods behind disruption budgets cost the API server. */
     private static final int ATTEMPTS_PER_PASS = 3;
 
@@ -36,35 +35,26 @@ class GuardEnforcer {
 
     private final EvictionRetries retries = new EvictionRetries();
 
-    GuardEnforcer(
-            NodeCache cluster,
-            PodCache pods,
-            InstallOptions install,
-            Evictor evictor,
-            GuardReporter reports,
-            Clock clock) {
-        withBreaches = cluster.nodesWhere(
-                node -> node.sample() != null && !node.sample().breaches().isEmpty());
-        this.pods = pods;
+    GuardEnforcer(InstallOptions install, Evictor evictor, GuardReporter reports, Clock clock) {
+        withBreaches = evictor.cluster()
+                .nodes()
+                .nodesWhere(node ->
+                        node.sample() != null && !node.sample().breaches().isEmpty());
+        pods = evictor.cluster().pods();
         this.install = install;
         this.evictor = evictor;
         this.reports = reports;
         this.clock = clock;
-        evictor.onLearned(entry -> {
-            if (entry.eviction().move() == null) {
-                reports.learnedOf(entry.node(), entry.eviction());
-            }
-        });
     }
 
-    void pass(BooleanSupplier leads) {
+    public void pass(BooleanSupplier leads) {
         for (int attempt = 0; attempt < ATTEMPTS_PER_PASS; attempt++) {
             boolean leader = leads.getAsBoolean();
             Instant now = clock.instant();
             List<GuardBreach> breaches = findBreaches(now);
             reports.current(breaches, leader);
             GuardEvictionPlan plan =
-                    GuardEvictionPlan.of(breaches, install.allowEviction(), evictor.history(), retries, now);
+                    GuardEvictionPlan.of(breaches, install.allowEviction(), evictor.past(), retries, now);
             plan.spared().forEach(spared -> reports.spared(spared, leader));
             Choice choice = plan.next();
             if (choice == null || !leader) {
@@ -79,7 +69,7 @@ class GuardEnforcer {
     }
 
     private List<GuardBreach> findBreaches(Instant now) {
-        evictor.learn();
+
         List<GuardBreach> breaches = new ArrayList<>();
         for (NodeState node : withBreaches) {
             breaches.addAll(GuardBreach.on(node, breach -> pods.pod(breach.namespace(), breach.pod()), now));
@@ -92,6 +82,6 @@ class GuardEnforcer {
     private Optional<Reply> evict(Choice choice, BooleanSupplier leads) {
         GuardBreach breach = choice.breach();
         return evictor.reserve(breach.node(), breach.pod(), choice.entry(), leads)
-                .map(reply -> reply.result() == Result.DONE ? evictor.evict(breach.pod()) : reply);
+                .map(reply -> reply.result() == Result.DONE ? evictor.api().evict(breach.pod()) : reply);
     }
 }

@@ -8,7 +8,6 @@ import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.guard.Guard;
 import dev.loadline.core.disruption.guard.GuardBreach;
 import dev.loadline.core.disruption.guard.GuardEvictionPlan.Spared;
-import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.operator.kube.EventRecorder;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.micrometer.core.instrument.Counter;
@@ -83,13 +82,6 @@ class GuardReporter {
             // By result, because the detail's figures change from one try to the next.
             withheld(breach, reply.result().name(), reply.detail(), true);
         }
-    }
-
-    /** The leader stores an eviction just before it asks for it, so this replica cannot know the answer. */
-    void learnedOf(String node, Eviction eviction) {
-        String pod = eviction.namespace() + "/" + eviction.pod();
-        String reason = "The leader asked for its eviction, for a breach of a guard";
-        decisions.add(new Decision(eviction.at(), Decision.Kind.EVICTION, node, pod, reason, false));
     }
 
     private void withheld(GuardBreach breach, String cause, String why, boolean leader) {

@@ -2,8 +2,8 @@ package dev.loadline.operator.disruption.rebalance;
 
 import dev.loadline.api.Workloads;
 import dev.loadline.core.common.LruMap;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ReplicationController;
 import io.fabric8.kubernetes.api.model.apps.Deployment;

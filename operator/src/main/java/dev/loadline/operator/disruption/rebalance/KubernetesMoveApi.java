@@ -2,14 +2,14 @@ package dev.loadline.operator.disruption.rebalance;
 
 import dev.loadline.api.Keys;
 import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
 import dev.loadline.core.disruption.rebalance.MoveApi;
 import dev.loadline.core.disruption.rebalance.MoveStatus;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.stats.RebalancingCondition;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.placement.WebhookProbe;
-import dev.loadline.operator.informer.NodeInformers;
+import dev.loadline.operator.kube.CustomResources;
 import dev.loadline.operator.kube.JsonPatch;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -50,7 +50,7 @@ record KubernetesMoveApi(KubernetesClient client, NodeCache cluster, ControllerR
                 .withDryRun(List.of("All"))
                 .build();
         try {
-            GenericKubernetesResource answer = NodeInformers.statsNamed(client, node)
+            GenericKubernetesResource answer = CustomResources.statsNamed(client, node)
                     .patch(dryRun, "{\"metadata\": {\"labels\": {\"%s\": \"%s\"}}}".formatted(Keys.PROBE, question));
             return WebhookProbe.YES.equals(answer.getMetadata().getLabels().get(Keys.PROBE));
         } catch (KubernetesClientException e) {
@@ -80,7 +80,7 @@ record KubernetesMoveApi(KubernetesClient client, NodeCache cluster, ControllerR
                             .build());
         }
         try {
-            cluster.refreshStats(NodeInformers.statsNamed(client, stats.name())
+            cluster.refreshStats(CustomResources.statsNamed(client, stats.name())
                     .subresource("status")
                     .patch(JsonPatch.TYPE, patch.json()));
         } catch (KubernetesClientException e) {

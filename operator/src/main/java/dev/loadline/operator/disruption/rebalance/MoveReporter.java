@@ -1,10 +1,10 @@
 package dev.loadline.operator.disruption.rebalance;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
-import dev.loadline.core.disruption.Evictor;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
@@ -23,6 +23,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import org.jboss.logging.Logger;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells of moves in events, metrics and the list of decisions. A standby lists what the leader stores. */
 @Singleton
-class MoveReporter implements MoveListener {
+public class MoveReporter implements MoveListener {
     private static final Logger LOG = Logger.getLogger(MoveReporter.class);
 
     private final NodeCache cluster;
@@ -41,14 +42,13 @@ class MoveReporter implements MoveListener {
     private final Counter reported;
 
     MoveReporter(
-            NodeCache cluster,
-            Evictor evictor,
+            ClusterState state,
             LeaderElection election,
             EventRecorder events,
             DecisionLog decisions,
             MeterRegistry metrics,
             Clock clock) {
-        this.cluster = cluster;
+        cluster = state.nodes();
         this.events = events;
         this.decisions = decisions;
         this.metrics = metrics;
@@ -58,12 +58,12 @@ class MoveReporter implements MoveListener {
                 .register(metrics);
         Gauge.builder(
                         "loadline.rebalance.open.moves",
-                        () -> PastMoves.of(evictor.history()).open().size())
+                        () -> PastMoves.of(state.evictions().get()).open().size())
                 .description("Moves whose replacement is not yet Ready")
                 .register(metrics);
         Gauge.builder(
                         "loadline.rebalance.paused",
-                        () -> PastMoves.of(evictor.history())
+                        () -> PastMoves.of(state.evictions().get())
                                         .pause(clock.instant())
                                         .isPresent()
                                 ? 1
@@ -71,13 +71,8 @@ class MoveReporter implements MoveListener {
                 .description("1 while all moves are paused because several in a row have failed")
                 .register(metrics);
         // From zero, or a rate would miss the first of each.
-        List.of(Outcome.values()).forEach(this::moves);
+        EnumSet.complementOf(EnumSet.of(Outcome.UNKNOWN)).forEach(this::moves);
         List.of(Obstacle.Cause.values()).forEach(this::withholdings);
-        evictor.onLearned(entry -> {
-            if (entry.eviction().move() != null) {
-                list(entry.node(), entry.eviction());
-            }
-        });
         cluster.listen((before, after) -> {
             if (after != null && !election.isLeader()) {
                 listStatus(statusOf(before), after);
@@ -120,7 +115,9 @@ class MoveReporter implements MoveListener {
     @Override
     public void ended(String node, Eviction record) {
         Outcome outcome = Objects.requireNonNull(record.move()).outcome();
-        String message = list(node, record);
+        Decision decision = decision(node, record);
+        decisions.add(decision);
+        String message = decision.reason();
         LOG.info(message);
         if (outcome.failed()) {
             cluster.node(node).ifPresent(state -> events.warning(reference(state), "MoveFailed", message));
@@ -128,7 +125,7 @@ class MoveReporter implements MoveListener {
         moves(outcome).increment();
     }
 
-    private String list(String node, Eviction record) {
+    public static Decision decision(String node, Eviction record) {
         StoredMove move = Objects.requireNonNull(record.move());
         String pod = record.namespace() + "/" + record.pod();
         String backsOff = "; %s backs off".formatted(record.workload());
@@ -138,10 +135,10 @@ class MoveReporter implements MoveListener {
             case PENDING ->
                 "No replacement of %s became Ready in time; see the events of its controller".formatted(pod) + backsOff;
             case RETURNED -> "The replacement of %s landed back on %s".formatted(pod, node) + backsOff;
-            case ABANDONED -> "The move of %s from %s was given up, and the pod was not evicted".formatted(pod, node);
+            case ABANDONED, UNKNOWN ->
+                "The move of %s from %s was given up, and the pod was not evicted".formatted(pod, node);
         };
-        decisions.add(new Decision(PastMoves.endOf(record), Decision.Kind.MOVE, node, pod, message, false));
-        return message;
+        return new Decision(record.endedAt(), Decision.Kind.MOVE, node, pod, message, false);
     }
 
     private void listStatus(@Nullable MoveStatus before, NodeState node) {

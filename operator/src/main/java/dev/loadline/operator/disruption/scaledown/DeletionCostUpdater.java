@@ -1,6 +1,6 @@
 package dev.loadline.operator.disruption.scaledown;
 
-import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.disruption.scaledown.DeletionCosts;
 import dev.loadline.core.model.node.NodeMode;
@@ -8,7 +8,8 @@ import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.model.stats.Verdict;
-import dev.loadline.core.placement.Placement;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.WriteGate.Write;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings deletion costs up to date in the namespaces where a pod, or the level of a pod's node, has changed. */
 @Singleton
-class DeletionCostUpdater {
+public class DeletionCostUpdater {
     private static final int WRITES_PER_PASS = 10;
 
     private static final Logger LOG = Logger.getLogger(DeletionCostUpdater.class);
@@ -42,22 +42,17 @@ class DeletionCostUpdater {
     private final Set<String> dueNamespaces = ConcurrentHashMap.newKeySet();
     private final Map<String, Failure> failuresByUid = new HashMap<>();
     private final AtomicInteger markedPods = new AtomicInteger();
-    private final NodeCache nodes;
+    private final ClusterState cluster;
     private final PodCache pods;
-    private final Placement placement;
+    private final WriteGate gate;
     private final DeletionCostWriter writer;
     private final Clock clock;
 
     DeletionCostUpdater(
-            NodeCache nodes,
-            PodCache pods,
-            Placement placement,
-            DeletionCostWriter writer,
-            MeterRegistry metrics,
-            Clock clock) {
-        this.nodes = nodes;
-        this.pods = pods;
-        this.placement = placement;
+            ClusterState cluster, WriteGate gate, DeletionCostWriter writer, MeterRegistry metrics, Clock clock) {
+        this.cluster = cluster;
+        this.gate = gate;
+        pods = cluster.pods();
         this.writer = writer;
         this.clock = clock;
         Gauge.builder("loadline.deletion.cost.pods", markedPods::get)
@@ -65,14 +60,17 @@ class DeletionCostUpdater {
                 .register(metrics);
     }
 
-    void follow() {
-        nodes.listen(this::nodeChanged);
+    public void follow() {
+        cluster.nodes().listen(this::nodeChanged);
         pods.listen(this::podChanged);
-        placement.onNamespaceRelabelled(dueNamespaces::add);
+        cluster.listers().onNamespaceRelabelled(dueNamespaces::add);
     }
 
     /** Makes at most {@link #WRITES_PER_PASS} writes. The rest stay due. */
-    synchronized void pass() {
+    public synchronized void pass() {
+        if (!gate.allows(Write.DELETION_COST)) {
+            return;
+        }
         Instant now = clock.instant();
         failuresByUid.values().stream()
                 .filter(failure -> !failure.retryAt().isAfter(now))
@@ -97,9 +95,9 @@ class DeletionCostUpdater {
     private void write(DeletionCosts.Change change, Instant now) {
         PodView pod = change.pod();
         try {
-            if (change.add()) {
+            if (change.add() && gate.allowsOn(Write.DELETION_COST, pod.nodeName())) {
                 writer.add(pod.namespace(), pod.name(), pod.uid());
-            } else {
+            } else if (!change.add()) {
                 writer.remove(pod.namespace(), pod.name(), pod.uid());
             }
         } catch (KubernetesClientException e) {
@@ -137,13 +135,10 @@ class DeletionCostUpdater {
     }
 
     private boolean shouldGoFirst(PodView pod) {
-        return pod.nodeName() != null && hotNodes.contains(pod.nodeName()) && placement.optedIn(pod);
+        return pod.nodeName() != null && hotNodes.contains(pod.nodeName()) && cluster.optedIn(pod);
     }
 
     private String zoneOf(PodView pod) {
-        return Optional.ofNullable(pod.nodeName())
-                .flatMap(nodes::node)
-                .map(node -> node.node().labels().get(ZONE))
-                .orElse("");
+        return cluster.nodeOf(pod).map(node -> node.node().labels().get(ZONE)).orElse("");
     }
 }

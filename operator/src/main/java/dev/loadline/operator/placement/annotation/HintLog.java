@@ -1,14 +1,13 @@
 package dev.loadline.operator.placement.annotation;
 
-import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.Placement;
-import dev.loadline.core.placement.PlacementEngine;
+import dev.loadline.core.usage.WorkloadUsageHistory;
+import dev.loadline.operator.ClusterInformers;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.placement.PlacementInformers;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,9 +33,8 @@ class HintLog {
     private final Counter elsewhere;
 
     HintLog(
-            PlacementInformers informers,
-            Placement placement,
-            PodCache pods,
+            ClusterInformers informers,
+            ClusterState cluster,
             DecisionLog decisions,
             LeaderElection election,
             Clock clock,
@@ -47,10 +45,10 @@ class HintLog {
         onFirst = landings(meters, "first");
         onNamed = landings(meters, "named");
         elsewhere = landings(meters, "other");
-        Gauge.builder("loadline.placement.workloads", placement.engine(), PlacementEngine::knownWorkloads)
+        Gauge.builder("loadline.placement.workloads", cluster.usage(), WorkloadUsageHistory::size)
                 .description("Workloads whose use has been learned")
                 .register(meters);
-        informers.whenFollowing(() -> pods.listen(this::changed));
+        informers.whenHinting(() -> cluster.pods().listen(this::changed));
     }
 
     private void changed(@Nullable PodView before, @Nullable PodView after) {

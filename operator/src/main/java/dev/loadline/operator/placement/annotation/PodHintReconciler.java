@@ -1,16 +1,16 @@
 package dev.loadline.operator.placement.annotation;
 
-import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.common.ExponentialBackoff;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.Ranking;
+import dev.loadline.operator.ClusterInformers;
+import dev.loadline.operator.WriteGate;
+import dev.loadline.operator.WriteGate.Write;
 import dev.loadline.operator.kube.CacheEventSource;
 import dev.loadline.operator.kube.LeaderElection;
-import dev.loadline.operator.placement.PlacementInformers;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -25,7 +25,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public class PodHintReconciler implements ConfigurableReconciler<Pod> {
     private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(4);
+
+    private static final Duration WHILE_STOPPED = Duration.ofSeconds(10);
 
     private enum Cause {
         /** Opted in when first seen, and yet with no annotation. */
@@ -62,27 +63,25 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
 
     private final Map<String, Task> tasksByUid = new ConcurrentHashMap<>();
     private final CacheEventSource<Pod> queue = new CacheEventSource<>(Pod::new);
-    private final PlacementInformers informers;
-    private final Placement placement;
-    private final NodeCache cluster;
-    private final PodCache pods;
+    private final ClusterInformers informers;
+    private final ClusterState cluster;
+    private final WriteGate gate;
     private final LeaderElection election;
     private final MissedPods missed;
     private final PodAnnotationWriter annotations;
     private final Clock clock;
 
     PodHintReconciler(
-            PlacementInformers informers,
-            Placement placement,
-            NodeCache cluster,
-            PodCache pods,
+            ClusterInformers informers,
+            ClusterState cluster,
+            WriteGate gate,
             LeaderElection election,
             MissedPods missed,
             PodAnnotationWriter annotations,
             Clock clock) {
-        this.placement = placement;
+
         this.cluster = cluster;
-        this.pods = pods;
+        this.gate = gate;
         this.election = election;
         this.missed = missed;
         this.annotations = annotations;
@@ -97,7 +96,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
 
     @Override
     public List<EventSource<?, Pod>> prepareEventSources(EventSourceContext<Pod> context) {
-        return queue.attach(context, () -> informers.whenFollowing(this::start));
+        return queue.attach(context, () -> informers.whenHinting(this::start));
     }
 
     @Override
@@ -106,6 +105,9 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
         Task task = tasksByUid.get(uid);
         if (task == null || !election.isLeader()) {
             return UpdateControl.noUpdate();
+        }
+        if (!gate.allows(Write.POD_ANNOTATION)) {
+            return UpdateControl.<Pod>noUpdate().rescheduleAfter(WHILE_STOPPED);
         }
         Instant now = clock.instant();
         Task next = task.due().isAfter(now) ? task : run(uid, task, now);
@@ -118,10 +120,11 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
     }
 
     private void start() {
-        pods.listen(this::podChanged);
-        cluster.listen(this::nodeChanged);
-        placement.onNamespaceRelabelled(
-                namespace -> pods.inNamespace(namespace).forEach(pod -> enqueue(pod, Cause.OPTED_IN_LATER)));
+        cluster.pods().listen(this::podChanged);
+        cluster.nodes().listen(this::nodeChanged);
+        cluster.listers()
+                .onNamespaceRelabelled(namespace ->
+                        cluster.pods().inNamespace(namespace).forEach(pod -> enqueue(pod, Cause.OPTED_IN_LATER)));
         election.onStartedLeading(() -> tasksByUid.keySet().forEach(queue::enqueue));
     }
 
@@ -151,7 +154,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
 
     private void nodeChanged(@Nullable NodeState before, @Nullable NodeState after) {
         if (before != null && after != null && after.overloaded() != before.overloaded()) {
-            pods.onNode(after.name()).forEach(pod -> enqueue(pod, Cause.NODE_CHANGED));
+            cluster.pods().onNode(after.name()).forEach(pod -> enqueue(pod, Cause.NODE_CHANGED));
         }
     }
 
@@ -168,7 +171,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
         if (pod.deleting()
                 || pod.phase().finished()
                 || pod.annotationsFull()
-                || !(pod.advised() || placement.optedIn(pod))) {
+                || !(pod.advised() || cluster.optedIn(pod))) {
             return false;
         }
         return switch (cause) {
@@ -179,10 +182,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
     }
 
     private boolean onOverloadedNode(PodView pod) {
-        return Optional.ofNullable(pod.nodeName())
-                .flatMap(cluster::node)
-                .filter(NodeState::overloaded)
-                .isPresent();
+        return cluster.nodeOf(pod).filter(NodeState::overloaded).isPresent();
     }
 
     private static boolean seenByLoadline(PodView pod) {
@@ -191,7 +191,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
 
     /** Returns what is left to do. */
     private @Nullable Task run(String uid, Task task, Instant now) {
-        PodView pod = pods.pod(task.namespace(), task.name()).orElse(null);
+        PodView pod = cluster.pods().pod(task.namespace(), task.name()).orElse(null);
         if (pod == null || !pod.uid().equals(uid) || !needsWork(pod, task.cause())) {
             return null;
         }
@@ -203,7 +203,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
             switchAdvice(pod, now);
             return null;
         }
-        Ranking ranking = placement.engine().advise(pod, now);
+        Ranking ranking = cluster.placement().advise(pod, now);
         if (task.cause() != Cause.NO_HINT_YET || !ranking.nodes().isEmpty()) {
             annotations.write(
                     pod, HintUpdates.hint(ranking.named(), ranking.reasonNotApplied(because(task.cause(), wasMissed))));
@@ -220,7 +220,7 @@ public class PodHintReconciler implements ConfigurableReconciler<Pod> {
         if (pod.advised()) {
             annotations.write(pod, HintUpdates.restoring(hint));
         } else {
-            Ranking ranking = placement.engine().advise(pod, now);
+            Ranking ranking = cluster.placement().advise(pod, now);
             annotations.write(
                     pod,
                     HintUpdates.advice(hint, ranking.named(), ranking.advice(Objects.requireNonNull(pod.nodeName()))));

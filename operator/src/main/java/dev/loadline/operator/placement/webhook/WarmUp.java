@@ -1,7 +1,8 @@
 package dev.loadline.operator.placement.webhook;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.placement.PlacementEngine;
+import dev.loadline.core.usage.WorkloadId;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
@@ -14,6 +15,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
@@ -35,14 +37,19 @@ final class WarmUp {
     private WarmUp() {}
 
     /** As dry runs. Until the JVM has compiled the ranking, one takes many times as long. */
-    static void rankOwnPods(PlacementEngine engine, InstantSource clock) {
+    static void rankOwnPods(ClusterState cluster, InstantSource clock) {
         Instant deadline = clock.instant().plus(RANKING_TIME);
-        for (PodView pod : engine.somePods(RANKINGS)) {
+        var workloads = new HashSet<WorkloadId>();
+        for (PodView pod : cluster.pods()
+                .all()
+                .filter(each -> workloads.add(WorkloadId.orNamespace(each)))
+                .limit(RANKINGS)
+                .toList()) {
             Instant now = clock.instant();
             if (now.isAfter(deadline)) {
                 return;
             }
-            engine.admit(pod.replacement(now), "rehearsal", /* trial= */ true, now);
+            cluster.placement().admit(pod.replacement(now), "rehearsal", /* trial= */ true, now);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.loadline.operator.placement.webhook;
 
-import dev.loadline.core.placement.Placement;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.placement.admission.PodAdmission;
+import dev.loadline.operator.ClusterInformers;
 import dev.loadline.operator.Settings;
-import dev.loadline.operator.placement.PlacementInformers;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,7 +27,7 @@ import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.Readiness;
 import org.jboss.logging.Logger;
 
-/** Runs the webhook on every replica, once the engine knows the cluster, and keeps its certificate current. */
+/** Runs the webhook on every replica, once placement knows the cluster, and keeps its certificate current. */
 @Startup
 @Readiness
 @Singleton
@@ -48,13 +48,13 @@ class WebhookServer implements HealthCheck {
     WebhookServer(
             WebhookConfig config,
             Settings settings,
-            PlacementInformers informers,
-            Placement placement,
+            ClusterInformers informers,
+            ClusterState cluster,
             KubernetesClient client,
             Vertx vertx,
             Clock clock,
             MeterRegistry meters) {
-        var admission = new PodAdmission(placement.engine(), clock);
+        var admission = new PodAdmission(cluster.placement(), clock);
         endpoint = new HttpsEndpoint(vertx, admission, meters, config.host(), config.port());
         Duration share = config.certValidity().dividedBy(ROUNDS_PER_VALIDITY);
         round = Collections.min(List.of(LONGEST_ROUND, Collections.max(List.of(SHORTEST_ROUND, share))));
@@ -70,8 +70,8 @@ class WebhookServer implements HealthCheck {
                         // Certificates go by the wall clock, as the API server does.
                         .map(own -> new SelfSignedCertificateSource(client, own, Clock.systemUTC())));
         wanted = settings.hintsEnabled() && source.isPresent();
-        source.ifPresent(certificates -> informers.whenFollowing(() -> {
-            rounds.execute(() -> WarmUp.rankOwnPods(placement.engine(), clock));
+        source.ifPresent(certificates -> informers.whenHinting(() -> {
+            rounds.execute(() -> WarmUp.rankOwnPods(cluster, clock));
             rounds.execute(() -> refresh(certificates));
         }));
     }

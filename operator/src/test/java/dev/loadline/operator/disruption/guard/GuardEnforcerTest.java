@@ -3,6 +3,7 @@ package dev.loadline.operator.disruption.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.PastEviction;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.decision.DecisionLog;
@@ -13,6 +14,8 @@ import dev.loadline.core.disruption.Evictor;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.operator.kube.EventRecorder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
@@ -45,8 +48,10 @@ class GuardEnforcerTest {
                     .withMasterUrl("http://127.0.0.1:1")
                     .build())
             .build();
-    private final NodeCache cluster = new NodeCache(install, clock);
-    private final PodCache pods = new PodCache();
+    private final ClusterState state =
+            ClusterState.of(install, PlacementSettings.DEFAULTS, new HintScope(false, "own"), 0, clock);
+    private final NodeCache cluster = state.nodes();
+    private final PodCache pods = state.pods();
     private final DecisionLog decisions = new DecisionLog();
     private final MeterRegistry metrics = new SimpleMeterRegistry();
     private final List<String> calls = new ArrayList<>();
@@ -67,8 +72,7 @@ class GuardEnforcerTest {
         pods.put(pod("worst"));
         pods.put(pod("next"));
         var reports = new GuardReporter(new RecordedEvents(), decisions, metrics, clock);
-        enforcer = new GuardEnforcer(
-                cluster, pods, install, new Evictor(cluster, new RecordedEvictions(), clock), reports, clock);
+        enforcer = new GuardEnforcer(install, new Evictor(state, new RecordedEvictions()), reports, clock);
     }
 
     @AfterEach
@@ -148,7 +152,7 @@ class GuardEnforcerTest {
         assertThat(events).isEmpty();
         assertThat(decisions.recent())
                 .extracting(decision -> decision.kind() + " " + decision.subject())
-                .containsExactlyInAnyOrder("BREACH shop/worst", "BREACH shop/next", "EVICTION shop/gone");
+                .containsExactlyInAnyOrder("BREACH shop/worst", "BREACH shop/next");
 
         leader = true;
         passTwice();

@@ -38,7 +38,7 @@ class HttpsEndpointTest {
     private final ServingCertificate first = issue();
     private final HttpsEndpoint endpoint = new HttpsEndpoint(
             vertx,
-            new PodAdmission(new TestCluster().engine, InstantSource.system()),
+            new PodAdmission(new TestCluster().placement, InstantSource.system()),
             new SimpleMeterRegistry(),
             "127.0.0.1",
             0);

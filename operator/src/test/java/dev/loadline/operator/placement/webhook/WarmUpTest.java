@@ -26,7 +26,7 @@ class WarmUpTest {
     void rankingTheClustersOwnPodsCountsNoneOfThem() {
         Ranking before = cluster.rank(pod());
 
-        WarmUp.rankOwnPods(cluster.engine, () -> cluster.now);
+        WarmUp.rankOwnPods(cluster.state, () -> cluster.now);
 
         assertThat(cluster.rank(pod())).isEqualTo(before);
     }
@@ -36,7 +36,7 @@ class WarmUpTest {
         var readings = new AtomicInteger();
         Instant start = cluster.now;
 
-        WarmUp.rankOwnPods(cluster.engine, () -> start.plus(Duration.ofSeconds(2L * readings.getAndIncrement())));
+        WarmUp.rankOwnPods(cluster.state, () -> start.plus(Duration.ofSeconds(2L * readings.getAndIncrement())));
 
         assertThat(readings)
                 .as("the start, two rankings, and the reading past 5 s")

@@ -1,16 +1,15 @@
 package dev.loadline.testbed.bench.planning;
 
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.common.Stubs;
-import dev.loadline.core.disruption.plan.ControllerState;
+import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.plan.MovePlanner;
-import dev.loadline.core.disruption.plan.PastMoves;
-import dev.loadline.core.disruption.rebalance.CachedMoveFacts;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.cluster.FakeNode;
@@ -21,18 +20,15 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Whether planning moves for 250 hot nodes of 5,000 delays the webhook or the labels. Both wait for the lock that planning
- * takes: an admission to rank, and a node's stats to reach the views that its label is made from. The operator's classes
- * run in this process. They plan without a break, which the operator never does.
+ * Whether planning moves for 250 hot nodes of 5,000 delays the webhook or the labels. Planning takes their lock only
+ * for a snapshot, but shares the cores with them. The core's classes run in this process. They plan without a break, which the operator never does.
  */
 public final class PlanningBench {
     private static final int NODES = 5000;
@@ -43,11 +39,14 @@ public final class PlanningBench {
     private static final Duration ROUND = Duration.ofMillis(20);
 
     private final Clock clock = Clock.systemUTC();
-    private final NodeCache nodes =
-            new NodeCache(new InstallOptions(false, false, false, Duration.ofSeconds(30)), clock);
-    private final PodCache pods = new PodCache();
-    private final Placement placement =
-            new Placement(PlacementSettings.DEFAULTS, new HintScope(true, "loadline-system"), nodes, pods, clock);
+    private final ClusterState cluster = ClusterState.of(
+            new InstallOptions(false, false, false, Duration.ofSeconds(30)),
+            PlacementSettings.DEFAULTS,
+            new HintScope(true, "loadline-system"),
+            0,
+            clock);
+    private final NodeCache nodes = cluster.nodes();
+    private final PodCache pods = cluster.pods();
     private final AtomicInteger plannedNodes = new AtomicInteger();
     private volatile boolean planning;
 
@@ -80,10 +79,8 @@ public final class PlanningBench {
 
     private void planOverAndOver() {
         while (planning) {
-            Instant now = clock.instant();
-            var facts = CachedMoveFacts.besideWebhook(
-                    placement, pods, id -> Optional.of(new ControllerState(REPLICAS, false, true)));
-            var planner = new MovePlanner(facts, PastMoves.storedOn(List.of(), now), now);
+            var planner = new MovePlanner(
+                    new MoveFacts(cluster, id -> Optional.of(new ControllerState(REPLICAS, false, true))));
             for (int node = 0; node < NODES && planning; node += HOT_EVERY) {
                 plannedNodes.addAndGet(
                         planner.plan(nodes.node(name(node)).orElseThrow())
@@ -101,7 +98,7 @@ public final class PlanningBench {
         double[] reports = new double[ROUNDS];
         for (int i = 0; i < ROUNDS; i++) {
             PodView pod = pods.onNode(name(i)).get(0).replacement(clock.instant());
-            admissions[i] = millis(() -> placement.engine().admit(pod, "trial", true, clock.instant()));
+            admissions[i] = millis(() -> cluster.placement().admit(pod, "trial", true, clock.instant()));
             Wait.pause(ROUND.dividedBy(2));
             GenericKubernetesResource stats = stats(i);
             reports[i] = millis(() -> nodes.putStats(stats));
@@ -111,7 +108,7 @@ public final class PlanningBench {
     }
 
     private void fill() {
-        placement.follow();
+        cluster.follow();
         for (int node = 0; node < NODES; node++) {
             nodes.putNode(FakeNode.named(name(node)).toNode());
             for (int slot = 0; slot < PODS_PER_NODE; slot++) {

@@ -1,9 +1,9 @@
 package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.api.Keys;
-import dev.loadline.core.disruption.plan.ControllerId;
-import dev.loadline.core.disruption.plan.ControllerState;
 import dev.loadline.core.disruption.rebalance.Rebalancer;
+import dev.loadline.core.model.pod.ControllerId;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;

@@ -3,8 +3,8 @@ package dev.loadline.testbed.bench.replay;
 import dev.loadline.api.Keys;
 import dev.loadline.api.NodeResourceStatsStatus;
 import dev.loadline.api.PastEviction;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.disruption.Evictor;
 import dev.loadline.core.disruption.rebalance.Rebalancer;
 import dev.loadline.core.model.node.NodeState;
@@ -16,7 +16,6 @@ import dev.loadline.core.nodeload.LabelsAndTaints;
 import dev.loadline.core.nodeload.NodeAssessor;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.placement.HintScope;
-import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.admission.PodAdmission;
 import dev.loadline.testbed.cluster.FakeNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -48,8 +47,7 @@ final class SteppedOperator {
 
     private final Clock clock;
     private final NodeCache nodes;
-    private final PodCache pods = new PodCache();
-    private final Placement placement;
+    private final ClusterState cluster;
     private final PodAdmission admission;
     private final NodeAssessor assessor = new NodeAssessor();
     private final Map<String, Node> nodeObjects = new HashMap<>();
@@ -58,10 +56,15 @@ final class SteppedOperator {
 
     SteppedOperator(Way way, SteppedClock time) {
         clock = time.withZone(ZoneOffset.UTC);
-        nodes = new NodeCache(new InstallOptions(false, false, false, false, true, FALL_AFTER), clock);
-        placement = new Placement(way.settings(), new HintScope(false, "loadline-system"), nodes, pods, clock);
-        admission = new PodAdmission(placement.engine(), clock);
-        placement.follow();
+        cluster = ClusterState.of(
+                new InstallOptions(false, false, false, false, true, FALL_AFTER),
+                way.settings(),
+                new HintScope(false, "loadline-system"),
+                0,
+                clock);
+        nodes = cluster.nodes();
+        admission = new PodAdmission(cluster.placement(), clock);
+        cluster.follow();
         nodes.listen(assessor::nodeChanged);
         var spec = new HashMap<String, Object>(way.policy());
         spec.put("staleAfter", STALE_AFTER);
@@ -69,8 +72,7 @@ final class SteppedOperator {
     }
 
     Rebalancer rebalancer(SteppedMoves moves) {
-        return new Rebalancer(
-                nodes, pods, placement, new Evictor(nodes, moves, clock), moves, moves, READY_TIMEOUT, clock);
+        return new Rebalancer(new Evictor(cluster, moves), moves, moves, READY_TIMEOUT);
     }
 
     /** The record of moves is kept here in memory. */
@@ -80,7 +82,7 @@ final class SteppedOperator {
     }
 
     void follow(Namespace namespace, List<FakeNode> sizes) {
-        placement.putNamespace(namespace);
+        cluster.listers().namespaces.put(namespace);
         for (FakeNode size : sizes) {
             Node node = size.toNode();
             nodeObjects.put(size.name(), node);
@@ -93,11 +95,13 @@ final class SteppedOperator {
     }
 
     void put(Pod pod) {
-        pods.put(pod);
+        cluster.pods().put(pod);
     }
 
     void remove(Pod pod) {
-        pods.remove(pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName());
+        cluster.pods()
+                .remove(pod.getMetadata().getNamespace() + "/"
+                        + pod.getMetadata().getName());
     }
 
     /** Takes a write of the node's agent. */

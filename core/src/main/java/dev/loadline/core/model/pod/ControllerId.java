@@ -1,6 +1,5 @@
-package dev.loadline.core.disruption.plan;
+package dev.loadline.core.model.pod;
 
-import dev.loadline.core.model.pod.PodView;
 import java.util.Objects;
 
 /** The object that makes a pod's replacement. */

@@ -1,4 +1,4 @@
-package dev.loadline.core.placement.admission;
+package dev.loadline.core.placement;
 
 import dev.loadline.core.common.LruMap;
 import dev.loadline.core.model.pod.PodView;

@@ -1,4 +1,4 @@
-package dev.loadline.core.disruption.plan;
+package dev.loadline.core.model.pod;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodSpec;

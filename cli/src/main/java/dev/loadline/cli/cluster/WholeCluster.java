@@ -1,0 +1,117 @@
+package dev.loadline.cli.cluster;
+
+import dev.loadline.cli.kube.Json;
+import dev.loadline.cli.kube.Kind;
+import dev.loadline.core.ClusterState;
+import dev.loadline.core.cache.Lister;
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.disruption.plan.MoveFacts;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.usage.Reading;
+import dev.loadline.core.usage.WorkloadId;
+import dev.loadline.core.usage.WorkloadUsageHistory;
+import dev.loadline.core.usage.store.StoredWorkloads;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot with all else that bears on placing and moving pods. It starts as a new replica of the operator would. */
+public record WholeCluster(
+        Snapshot snapshot,
+        MoveFacts facts,
+        dev.loadline.core.placement.cache.Snapshot placed,
+        Map<String, WorkloadUse> learned) {
+    /** As long as the operator needs to believe what it has measured of a workload, in place of its guess. */
+    private static final double CONVINCING_POD_SECONDS = 1200;
+
+    /**
+     * The snapshot holds the nodes, their load and the pods.
+     *
+     * @param namespace the only one whose pods will be asked about, or null for all
+     */
+    public static WholeCluster read(Snapshot snapshot, Loads loads, @Nullable String namespace) {
+        ClusterState state = snapshot.state();
+        state.listers().forHints().forEach(lister -> read(lister, snapshot.reads(), namespace));
+        state.listers().forMoves().forEach(lister -> read(lister, snapshot.reads(), namespace));
+        if (state.pods()
+                .all()
+                .anyMatch(
+                        pod -> !pod.volumes().isEmpty() && (namespace == null || namespace.equals(pod.namespace())))) {
+            state.listers().forVolumes().forEach(lister -> read(lister, snapshot.reads(), namespace));
+        }
+        var learned = new HashMap<String, WorkloadUse>();
+        restoreWorkloads(snapshot, learned);
+        snapshot.placedPods()
+                .filter(pod -> !learned.containsKey(WorkloadUse.keyOf(pod)))
+                .forEach(pod -> learn(pod, loads.podMetrics().get(pod.fullName()), state.usage(), snapshot.now()));
+        state.follow();
+        return new WholeCluster(
+                snapshot,
+                new MoveFacts(state, new Controllers(snapshot.reads(), namespace)::state),
+                state.placement().snapshot(snapshot.now()),
+                learned);
+    }
+
+    public ClusterState state() {
+        return snapshot.state();
+    }
+
+    /** Its own figure, or else its workload's mean on its node. */
+    public Optional<CpuAndMemory> use(PodView pod) {
+        return Optional.of(placed.measured(pod)).filter(use -> !use.equals(CpuAndMemory.NONE));
+    }
+
+    @SuppressWarnings("unchecked") // An object's class is that of its own type.
+    private static <T extends HasMetadata> void read(Lister<T, ?> lister, Reads reads, @Nullable String namespace) {
+        T blank = lister.blank();
+        reads.list(
+                Kind.of(blank).in(blank instanceof Namespaced ? namespace : null),
+                object -> lister.put(Json.bind(object, (Class<T>) blank.getClass())),
+                lister.ifUnread());
+    }
+
+    /** The figures of a workload whose pods are unlike are of one shape only, so they are not given for the whole. */
+    private static void restoreWorkloads(Snapshot snapshot, Map<String, WorkloadUse> learned) {
+        if (!snapshot.reads().serves(Kind.WORKLOAD_STATS)) {
+            return;
+        }
+        StoredWorkloads stored = snapshot.state().workloads();
+        snapshot.reads()
+                .list(
+                        Kind.WORKLOAD_STATS.all(),
+                        stats -> {
+                            WorkloadUse workload = WorkloadUse.of(stats);
+                            stored.put(
+                                    Json.namespace(stats),
+                                    Json.name(stats),
+                                    stats.get("status"),
+                                    /* leading= */ false,
+                                    snapshot.now());
+                            if (stats.at("/status/otherShapes").isEmpty()) {
+                                learned.put(workload.key(), workload);
+                            }
+                        },
+                        "what Loadline has learned of workloads is left out");
+    }
+
+    /** With no install, the readings stand in for what Loadline would have learned. */
+    private static void learn(PodView pod, MetricsApi.@Nullable Use use, WorkloadUsageHistory history, Instant now) {
+        WorkloadId workload = WorkloadId.of(pod);
+        if (workload != null && use != null) {
+            var reading = new Reading.Running(
+                    workload,
+                    pod.origin().shape(),
+                    String.valueOf(pod.nodeName()),
+                    CONVINCING_POD_SECONDS,
+                    new CpuAndMemory.Partial(use.mean().cores(), use.mean().bytes()),
+                    new CpuAndMemory.Partial(use.peak().cores(), use.peak().bytes()),
+                    null,
+                    /* noneStarting= */ true);
+            history.learn(reading, now);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.loadline.core;
+
+import dev.loadline.core.cache.Listers;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.policy.InstallOptions;
+import dev.loadline.core.model.stats.EvictionRecord;
+import dev.loadline.core.placement.Hint;
+import dev.loadline.core.placement.HintScope;
+import dev.loadline.core.placement.Placement;
+import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.usage.UsageLearner;
+import dev.loadline.core.usage.WorkloadUsageHistory;
+import dev.loadline.core.usage.store.StoredWorkloads;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * All that is known of a cluster, wired in the one way that the operator, the plugin and the benchmarks share. They put
+ * objects into the caches, call {@link #follow}, and ask.
+ */
+public record ClusterState(
+        NodeCache nodes,
+        PodCache pods,
+        Listers listers,
+        WorkloadUsageHistory usage,
+        StoredWorkloads workloads,
+        Placement placement,
+        HintScope scope,
+        Supplier<EvictionRecord> evictions,
+        InstantSource clock) {
+
+    /** Memory holds more workloads than are stored, so that a light one can grow into the stored ones. */
+    public static ClusterState of(
+            InstallOptions install,
+            PlacementSettings settings,
+            HintScope scope,
+            int storedWorkloads,
+            InstantSource clock) {
+        var nodes = new NodeCache(install, clock);
+        var listers = new Listers();
+        var usage = new WorkloadUsageHistory(
+                settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * storedWorkloads));
+        Collection<NodeState> withEvictions =
+                nodes.nodesWhere(node -> !node.evictions().isEmpty());
+        return new ClusterState(
+                nodes,
+                new PodCache(clock),
+                listers,
+                usage,
+                new StoredWorkloads(usage, storedWorkloads),
+                new Placement(settings, nodes, listers, usage),
+                scope,
+                () -> EvictionRecord.of(withEvictions, clock.instant()),
+                clock);
+    }
+
+    /** Starts learning and placement. Call it once, when the caches are full: a sample is matched to the pods known then. */
+    public void follow() {
+        pods.listen((before, after) -> {
+            Instant now = clock.instant();
+            usage.podChanged(before, after);
+            if (after != null) {
+                placement.podChanged(
+                        after, pods.bound(after).map(PodCache.Bound::since).orElse(now), now);
+            } else if (before != null) {
+                placement.podRemoved(before, now);
+            }
+        });
+        var learner = new UsageLearner(usage, pods, placement.settings().warmUp());
+        nodes.listen((before, after) -> {
+            Instant now = clock.instant();
+            if (after != null) {
+                placement.nodeChanged(after, learner.nodeChanged(before, after, now), now);
+            } else if (before != null) {
+                placement.nodeRemoved(before.name());
+            }
+        });
+    }
+
+    public boolean optedIn(PodView pod) {
+        return scope.covers(pod, listers.namespace(pod.namespace()));
+    }
+
+    /** The hint that a pod like this one would get now. */
+    public Hint explain(PodView pod) {
+        Hint hint = placement.explain(pod, clock.instant());
+        return optedIn(pod) ? hint : hint.withheld("it is not opted in");
+    }
+
+    /** Absent if the pod is on no node that is known. */
+    public Optional<NodeState> nodeOf(PodView pod) {
+        return Optional.ofNullable(pod.nodeName()).flatMap(nodes::node);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.loadline.core.placement.cache;
+
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Selector;
+import dev.loadline.core.model.pod.PodView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes at one moment. A what-if is another snapshot laid over this one: it shares every node that it does not
+ * change, and can change nothing in the cache. So ranking one takes no lock, except to look up a pod's relatives.
+ */
+public final class Snapshot {
+    private final Base base;
+
+    /** In the places of the base; null where a node is left out. */
+    private final List<@Nullable NodeInfo> nodes;
+
+    private final List<PodInfo> added;
+
+    private record Base(
+            Map<String, Integer> places,
+            List<NodeInfo> nodes,
+            Function<PodView, Collection<PodInfo>> relatedTo,
+            Forecaster forecaster,
+            Instant now) {}
+
+    /** A pod that counts somewhere. {@code node} is absent if that node is not known. */
+    public record Placed(
+            PodView pod, boolean bound, @Nullable NodeInfo node) {
+        /** The scheduler spreads no pod away from one that is being deleted. */
+        public boolean isSelected(String namespace, Selector selector) {
+            return !pod.deleting() && pod.namespace().equals(namespace) && selector.matches(pod.labels());
+        }
+
+        /** How many of them each node has, by its name. */
+        public static Map<String, Integer> countByNode(Stream<Placed> pods) {
+            return pods.flatMap(other -> Stream.ofNullable(other.node()))
+                    .collect(Collectors.toMap(NodeInfo::name, node -> 1, Integer::sum));
+        }
+    }
+
+    Snapshot(
+            Map<String, Integer> places,
+            List<NodeInfo> nodes,
+            Function<PodView, Collection<PodInfo>> relatedTo,
+            Forecaster forecaster,
+            Instant now) {
+        this(new Base(places, nodes, relatedTo, forecaster, now), Collections.unmodifiableList(nodes), List.of());
+    }
+
+    private Snapshot(Base base, List<@Nullable NodeInfo> nodes, List<PodInfo> added) {
+        this.base = base;
+        this.nodes = nodes;
+        this.added = added;
+    }
+
+    public Instant now() {
+        return base.now();
+    }
+
+    public Forecaster forecaster() {
+        return base.forecaster();
+    }
+
+    public List<NodeInfo> nodes() {
+        var present = new ArrayList<NodeInfo>(nodes);
+        present.removeIf(Objects::isNull);
+        return present;
+    }
+
+    public Optional<NodeInfo> node(@Nullable String name) {
+        return Optional.ofNullable(base.places().get(name)).map(nodes::get);
+    }
+
+    /** What the stats of its node hold of a pod: nothing, if they know neither it nor its workload. */
+    public CpuAndMemory measured(PodView pod) {
+        return node(pod.nodeName()).stream()
+                .flatMap(node -> MeasuredPods.of(node.pods(), node.sample()).entrySet().stream())
+                .filter(use -> use.getKey().isOf(pod))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(CpuAndMemory.NONE);
+    }
+
+    /** Every pod that may bear on where this one goes, and perhaps others. */
+    public List<Placed> relatedTo(PodView pod) {
+        var related = new LinkedHashSet<PodInfo>();
+        base.relatedTo().apply(pod).forEach(other -> asItCountsHere(other).ifPresent(related::add));
+        for (PodInfo other : added) {
+            String namespace = other.pod().namespace();
+            if (namespace.equals(pod.namespace())
+                    || PodIndex.reaches(pod, namespace)
+                    || PodIndex.reaches(other.pod(), pod.namespace())) {
+                asItCountsHere(other).ifPresent(related::add);
+            }
+        }
+        return related.stream()
+                .map(other -> new Placed(
+                        other.pod(), other.bound(), node(other.nodeName()).orElse(null)))
+                .toList();
+    }
+
+    /** As if that pod did not count, since a pod must not crowd itself out. */
+    public Snapshot without(PodInfo podInfo) {
+        return changing(podInfo.nodeName(), podInfo::equals, null);
+    }
+
+    /** As if the pod had gone, though its node's stats still hold its load. */
+    public Snapshot without(PodView pod) {
+        return changing(pod.nodeName(), other -> other.isOf(pod), null);
+    }
+
+    /** As just after the pod's eviction, while it still holds its requests. */
+    public Snapshot evicting(PodView pod) {
+        return changing(
+                pod.nodeName(),
+                other -> other.isOf(pod),
+                new PodInfo(pod.asEvicted(), String.valueOf(pod.nodeName()), true, pod.startedAt()));
+    }
+
+    /** As if a new pod had been sent to the node, or bound to it. */
+    public Snapshot with(PodView pod, String nodeName, boolean bound) {
+        return changing(nodeName, other -> false, new PodInfo(pod, nodeName, bound, now()));
+    }
+
+    public Snapshot withoutNode(String name) {
+        return node(name).isEmpty() ? this : replacing(name, null, added);
+    }
+
+    private Snapshot changing(@Nullable String nodeName, Predicate<PodInfo> goes, @Nullable PodInfo comes) {
+        return node(nodeName)
+                .map(node -> {
+                    List<PodInfo> pods = Stream.concat(
+                                    node.pods().stream().filter(goes.negate()), Stream.ofNullable(comes))
+                            .toList();
+                    var more = new ArrayList<>(added);
+                    Optional.ofNullable(comes).ifPresent(more::add);
+                    return replacing(node.name(), forecaster().nodeInfo(node.snapshot(), pods, now()), more);
+                })
+                .orElse(this);
+    }
+
+    private Snapshot replacing(String name, @Nullable NodeInfo node, List<PodInfo> allAdded) {
+        var next = new ArrayList<@Nullable NodeInfo>(nodes);
+        next.set(Objects.requireNonNull(base.places().get(name)), node);
+        return new Snapshot(base, next, allAdded);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A node that no what-if has changed is the base's own.
+    private Optional<PodInfo> asItCountsHere(PodInfo podInfo) {
+        Integer place = base.places().get(podInfo.nodeName());
+        if (place == null || nodes.get(place) == base.nodes().get(place)) {
+            return Optional.of(podInfo);
+        }
+        return node(podInfo.nodeName()).stream()
+                .flatMap(node -> node.pods().stream())
+                .filter(other -> other.equals(podInfo) || other.isOf(podInfo.pod()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.loadline.operator;
+
+import dev.loadline.api.NodeMonitor;
+import dev.loadline.api.NodeResourceStats;
+import dev.loadline.api.WorkloadResourceStats;
+import dev.loadline.core.ClusterState;
+import dev.loadline.core.cache.Lister;
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.operator.informer.Informers;
+import dev.loadline.operator.informer.PolicyInformer;
+import dev.loadline.operator.kube.CustomResources;
+import dev.loadline.operator.kube.LeaderElection;
+import dev.loadline.operator.usage.WorkloadStatsConfig;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the {@link ClusterState} up to date, on every replica. */
+@Startup
+@Singleton
+public class ClusterInformers {
+    private static final Logger LOG = Logger.getLogger(ClusterInformers.class);
+    private static final long POLL_MILLIS = 100;
+
+    /** If what was stored of workloads cannot be listed in this time, hints begin without it. */
+    private static final Duration MAX_RESTORE_WAIT = Duration.ofSeconds(30);
+
+    private final CompletableFuture<@Nullable Void> following = new CompletableFuture<>();
+    private final KubernetesClient client;
+    private final Informers informers;
+    private final ClusterState cluster;
+    private final PolicyInformer policies;
+    private final boolean hintsEnabled;
+
+    ClusterInformers(
+            KubernetesClient client,
+            Informers informers,
+            PolicyInformer policies,
+            ClusterState cluster,
+            LeaderElection election,
+            Settings settings,
+            WorkloadStatsConfig workloadStats) {
+        this.client = client;
+        this.informers = informers;
+        this.cluster = cluster;
+        this.policies = policies;
+        hintsEnabled = settings.hintsEnabled();
+        NodeCache nodes = cluster.nodes();
+        informers.onStoppedChange(election::reportStoppedViews);
+        informers.onStoppedChange(cluster.placement()::setStoppedViews);
+        informers.watch(
+                CustomResources.of(client, NodeMonitor.class),
+                GenericKubernetesResource::new,
+                nodes::putMonitor,
+                nodes::removeMonitor,
+                true);
+        informers.watch(client.nodes(), Node::new, nodes::putNode, nodes::removeNode, true);
+        informers.watch(
+                CustomResources.of(client, NodeResourceStats.class),
+                GenericKubernetesResource::new,
+                nodes::putStats,
+                nodes::removeStats,
+                true);
+        informers.watch(client.pods().inAnyNamespace(), Pod::new, cluster.pods()::put, cluster.pods()::remove, true);
+        if (settings.hintsEnabled()) {
+            cluster.listers().forHints().forEach(lister -> watch(lister, true));
+            cluster.listers().forVolumes().forEach(lister -> watch(lister, true));
+            cluster.listers().forMoves().forEach(lister -> watch(lister, false));
+        }
+        if (workloadStats.enabled()) {
+            informers.watch(
+                    CustomResources.of(client, WorkloadResourceStats.class).inAnyNamespace(),
+                    GenericKubernetesResource::new,
+                    object -> restore(object, election.isLeader()),
+                    cluster.workloads()::remove,
+                    false);
+        }
+        if (settings.hintsEnabled() || workloadStats.enabled()) {
+            followOnceSynced(cluster.clock().instant().plus(MAX_RESTORE_WAIT));
+        }
+    }
+
+    /** Runs the action once learning and placement know the whole cluster; never, if neither is on. */
+    public void whenFollowing(Runnable action) {
+        var unused = following.thenRun(action).exceptionally(failure -> {
+            LOG.error("Part of the operator did not start", failure);
+            return null;
+        });
+    }
+
+    /** The same, but never if hints are off. */
+    public void whenHinting(Runnable action) {
+        if (hintsEnabled) {
+            whenFollowing(action);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // An object's class is that of its own type.
+    private <T extends HasMetadata> void watch(Lister<T, ?> lister, boolean required) {
+        informers.watch(
+                client.resources((Class<T>) lister.blank().getClass()).inAnyNamespace(),
+                lister::blank,
+                lister::put,
+                lister::remove,
+                required);
+    }
+
+    private void restore(GenericKubernetesResource object, boolean leading) {
+        String namespace = object.getMetadata().getNamespace();
+        String name = object.getMetadata().getName();
+        cluster.workloads()
+                .put(
+                        namespace,
+                        name,
+                        object.getAdditionalProperties().get("status"),
+                        leading,
+                        cluster.clock().instant())
+                .ifPresent(
+                        problem -> LOG.warnf("Ignoring the WorkloadResourceStats %s/%s: %s", namespace, name, problem));
+    }
+
+    private void followOnceSynced(Instant restoreDeadline) {
+        if (informers.synced()
+                && policies.decided()
+                && (informers.synced(WorkloadResourceStats.class)
+                        || cluster.clock().instant().isAfter(restoreDeadline))) {
+            cluster.follow();
+            following.complete(null);
+        } else {
+            CompletableFuture.delayedExecutor(POLL_MILLIS, TimeUnit.MILLISECONDS)
+                    .execute(() -> followOnceSynced(restoreDeadline));
+        }
+    }
+}

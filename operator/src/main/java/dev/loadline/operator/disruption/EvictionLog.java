@@ -1,0 +1,64 @@
+package dev.loadline.operator.disruption;
+
+import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.decision.Decision;
+import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.stats.EvictionRecord;
+import dev.loadline.core.model.stats.StatsView.Eviction;
+import dev.loadline.operator.disruption.rebalance.MoveReporter;
+import dev.loadline.operator.kube.EventRecorder;
+import dev.loadline.operator.kube.LeaderElection;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.util.List;
+import org.jboss.logging.Logger;
+
+/** Follows what is stored of evictions: lists what another leader did, and warns of entries that are skipped. */
+@Singleton
+record EvictionLog(LeaderElection election, DecisionLog decisions, EventRecorder events, Clock clock) {
+    private static final Logger LOG = Logger.getLogger(EvictionLog.class);
+
+    void start(@Observes StartupEvent event, NodeCache nodes) {
+        nodes.listen((before, after) -> {
+            List<Eviction> known = before == null ? List.of() : before.evictions();
+            if (after != null && !after.evictions().equals(known)) {
+                after.evictions().stream()
+                        .filter(eviction -> !known.contains(eviction))
+                        .forEach(eviction -> warnIfSkipped(after, eviction));
+                if (before == null || before.stats() == null || !election.isLeader()) {
+                    EvictionRecord.of(List.of(after), clock.instant()).entries().stream()
+                            .filter(entry -> !known.contains(entry.eviction()))
+                            .forEach(this::list);
+                }
+            }
+        });
+    }
+
+    private void warnIfSkipped(NodeState node, Eviction eviction) {
+        EvictionRecord.problemOf(eviction, clock.instant()).ifPresent(problem -> {
+            String message = "Skipping the entry for %s/%s in status.evictions of the NodeResourceStats %s: %s"
+                    .formatted(eviction.namespace(), eviction.pod(), node.name(), problem);
+            LOG.warn(message);
+            events.warningOnce(
+                    EventRecorder.node(node.name(), node.node().uid()), message, "EvictionRecordSkipped", message);
+        });
+    }
+
+    /** The leader stores an eviction just before it asks for it, so this replica cannot know the answer. */
+    private void list(EvictionRecord.Entry entry) {
+        Eviction eviction = entry.eviction();
+        decisions.add(
+                eviction.move() != null
+                        ? MoveReporter.decision(entry.node(), eviction)
+                        : new Decision(
+                                eviction.at(),
+                                Decision.Kind.EVICTION,
+                                entry.node(),
+                                eviction.namespace() + "/" + eviction.pod(),
+                                "The leader asked for its eviction, for a breach of a guard",
+                                false));
+    }
+}
