@@ -35,14 +35,26 @@ public record ClusterState(
         Supplier<EvictionRecord> evictions,
         InstantSource clock) {
 
-    /** Memory holds more workloads than are stored, so that a light one can grow into the stored ones. */
     public static ClusterState of(
             InstallOptions install,
             PlacementSettings settings,
             HintScope scope,
             int storedWorkloads,
             InstantSource clock) {
-        var nodes = new NodeCache(install, clock);
+        return over(new NodeCache(install, clock), new PodCache(clock), settings, scope, storedWorkloads, clock);
+    }
+
+    /**
+     * For a program that may need no more than these two caches. Memory holds more workloads than are stored, so that a light
+     * one can grow into the stored ones.
+     */
+    public static ClusterState over(
+            NodeCache nodes,
+            PodCache pods,
+            PlacementSettings settings,
+            HintScope scope,
+            int storedWorkloads,
+            InstantSource clock) {
         var listers = new Listers();
         var usage = new WorkloadUsageHistory(
                 settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * storedWorkloads));
@@ -50,7 +62,7 @@ public record ClusterState(
                 nodes.nodesWhere(node -> !node.evictions().isEmpty());
         return new ClusterState(
                 nodes,
-                new PodCache(clock),
+                pods,
                 listers,
                 usage,
                 new StoredWorkloads(usage, storedWorkloads),

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class Snapshot {
     private final Reads reads;
     private final Instant now;
-    private final ClusterState state;
+    private final Install install;
     private final NodeCache nodes;
     private final PodCache pods;
     private final Map<String, Duration> silences = new HashMap<>();
@@ -42,14 +42,9 @@ public final class Snapshot {
     public Snapshot(Reads reads, Install install) {
         this.reads = reads;
         now = reads.api().now();
-        state = ClusterState.of(
-                install.options(),
-                install.placement(),
-                install.scope(),
-                Integer.MAX_VALUE / 2,
-                InstantSource.fixed(now));
-        nodes = state.nodes();
-        pods = state.pods();
+        this.install = install;
+        nodes = new NodeCache(install.options(), InstantSource.fixed(now));
+        pods = new PodCache(InstantSource.fixed(now));
     }
 
     public Reads reads() {
@@ -60,8 +55,10 @@ public final class Snapshot {
         return now;
     }
 
-    public ClusterState state() {
-        return state;
+    /** Not made sooner, since {@code top} needs none and must start fast. */
+    ClusterState newState() {
+        return ClusterState.over(
+                nodes, pods, install.placement(), install.scope(), Integer.MAX_VALUE / 2, InstantSource.fixed(now));
     }
 
     public NodeCache nodeCache() {

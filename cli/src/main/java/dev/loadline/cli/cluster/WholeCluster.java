@@ -34,7 +34,7 @@ public record WholeCluster(
      * @param namespace the only one whose pods will be asked about, or null for all
      */
     public static WholeCluster read(Snapshot snapshot, Loads loads, @Nullable String namespace) {
-        ClusterState state = snapshot.state();
+        ClusterState state = snapshot.newState();
         state.listers().forHints().forEach(lister -> read(lister, snapshot.reads(), namespace));
         state.listers().forMoves().forEach(lister -> read(lister, snapshot.reads(), namespace));
         if (state.pods()
@@ -44,7 +44,7 @@ public record WholeCluster(
             state.listers().forVolumes().forEach(lister -> read(lister, snapshot.reads(), namespace));
         }
         var learned = new HashMap<String, WorkloadUse>();
-        restoreWorkloads(snapshot, learned);
+        restoreWorkloads(snapshot, state.workloads(), learned);
         snapshot.placedPods()
                 .filter(pod -> !learned.containsKey(WorkloadUse.keyOf(pod)))
                 .forEach(pod -> learn(pod, loads.podMetrics().get(pod.fullName()), state.usage(), snapshot.now()));
@@ -57,7 +57,7 @@ public record WholeCluster(
     }
 
     public ClusterState state() {
-        return snapshot.state();
+        return facts.cluster();
     }
 
     /** Its own figure, or else its workload's mean on its node. */
@@ -75,11 +75,11 @@ public record WholeCluster(
     }
 
     /** The figures of a workload whose pods are unlike are of one shape only, so they are not given for the whole. */
-    private static void restoreWorkloads(Snapshot snapshot, Map<String, WorkloadUse> learned) {
+    private static void restoreWorkloads(Snapshot snapshot, StoredWorkloads stored, Map<String, WorkloadUse> learned) {
         if (!snapshot.reads().serves(Kind.WORKLOAD_STATS)) {
             return;
         }
-        StoredWorkloads stored = snapshot.state().workloads();
+
         snapshot.reads()
                 .list(
                         Kind.WORKLOAD_STATS.all(),

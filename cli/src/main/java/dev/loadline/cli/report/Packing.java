@@ -121,7 +121,7 @@ final class Packing {
     }
 
     private static Snapshot moving(Snapshot state, PodView pod, NodeFigures to) {
-        return state.without(pod).with(pod.replacement(state.now()), to.name(), false);
+        return state.without(pod).with(pod.replacement(state.now()), to.name(), true);
     }
 
     private List<PodView> heaviestFirst(NodeFigures node) {

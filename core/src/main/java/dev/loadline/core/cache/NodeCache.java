@@ -219,7 +219,7 @@ public class NodeCache {
         } catch (IllegalArgumentException e) {
             policy = PolicyReader.unreadable(name, generation, String.valueOf(e.getMessage()));
         }
-        if (!policy.equals(policies.put(name, policy))) {
+        if (!Objects.equals(policies.put(name, policy), policy)) {
             reassign();
         }
         policyStatuses.put(object, generation);
@@ -283,7 +283,7 @@ public class NodeCache {
                 policiesMissing && !dryRun && !node.ignored());
         NodeState before = nodes.put(node.name(), after);
         announce(before, after);
-        if (!after.equals(before)) {
+        if (!nameListeners.isEmpty() && !after.equals(before)) {
             changed(node.name());
         }
     }

@@ -8,7 +8,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** All policies and monitors, and which of them apply to a node. */
 public final class PolicySelector {
@@ -19,10 +21,8 @@ public final class PolicySelector {
     private final List<Policy> policies;
     private final List<Monitor> monitors;
     private final Duration fallAfter;
-    /** Nodes that the same rules select share one assignment. */
-    private final Map<Selection, NodeAssignment> assignments = new ConcurrentHashMap<>();
-
-    private record Selection(Policy policy, List<Monitor> monitors) {}
+    /** Nodes that the same rules select share one assignment. The key has their names, and a policy may be called default. */
+    private final Map<List<String>, NodeAssignment> assignments = new ConcurrentHashMap<>();
 
     public PolicySelector(Collection<Policy> policies, Collection<Monitor> monitors, Duration fallAfter) {
         this.fallAfter = fallAfter;
@@ -34,21 +34,25 @@ public final class PolicySelector {
     }
 
     public NodeAssignment assign(Map<String, String> nodeLabels) {
-        Policy policy = policies.stream()
+        Optional<Policy> matched = policies.stream()
                 .filter(candidate -> candidate.selector().matches(nodeLabels))
-                .findFirst()
-                .orElse(PolicyReader.DEFAULT);
+                .findFirst();
+        Policy policy = matched.orElse(PolicyReader.DEFAULT);
         List<Monitor> selecting = monitors.stream()
                 .filter(monitor -> monitor.selector().matches(nodeLabels))
                 .toList();
-        return assignments.computeIfAbsent(new Selection(policy, selecting), this::fit);
+        List<String> key = Stream.concat(
+                        Stream.of(policy.name(), Boolean.toString(matched.isPresent())),
+                        selecting.stream().map(Monitor::name))
+                .toList();
+        return assignments.computeIfAbsent(key, absent -> fit(policy, selecting));
     }
 
-    private NodeAssignment fit(Selection selection) {
+    private NodeAssignment fit(Policy policy, List<Monitor> selecting) {
         List<Monitor> running = new ArrayList<>();
         Map<String, String> leftOut = new HashMap<>();
         int usedBytes = 0;
-        for (Monitor monitor : selection.monitors()) {
+        for (Monitor monitor : selecting) {
             int bytes = monitor.assigned().toString().getBytes(StandardCharsets.UTF_8).length + 1;
             if (monitor.problem() != null) {
                 leftOut.put(monitor.name(), monitor.problem());
@@ -64,9 +68,6 @@ public final class PolicySelector {
             }
         }
         return new NodeAssignment(
-                selection.policy(),
-                List.copyOf(running),
-                Map.copyOf(leftOut),
-                AgentSpec.of(selection.policy(), running, fallAfter));
+                policy, List.copyOf(running), Map.copyOf(leftOut), AgentSpec.of(policy, running, fallAfter));
     }
 }

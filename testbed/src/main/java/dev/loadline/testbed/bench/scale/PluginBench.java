@@ -23,10 +23,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.function.IntConsumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -69,8 +69,8 @@ public final class PluginBench implements Callable<Integer> {
 
     private record Run(double seconds, double peakMib, String output) {}
 
-    /** The medians of this build, and the baseline's median time, which is NaN if there is none. */
-    private record Timing(Run plugin, double baselineSeconds) {}
+    /** The medians of each build, with the output of its first run. */
+    private record Timing(Run plugin, @Nullable Run baseline) {}
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new PluginBench()).execute(args));
@@ -144,22 +144,22 @@ public final class PluginBench implements Callable<Integer> {
                 baselineRuns.add(run(bed, baseline, args));
             }
         }
-        return new Timing(
-                new Run(
-                        Median.of(runs, Run::seconds),
-                        Median.of(runs, Run::peakMib),
-                        runs.get(0).output()),
-                baselineRuns.isEmpty() ? Double.NaN : Median.of(baselineRuns, Run::seconds));
+        return new Timing(medians(runs), baselineRuns.isEmpty() ? null : medians(baselineRuns));
+    }
+
+    private static Run medians(List<Run> runs) {
+        return new Run(
+                Median.of(runs, Run::seconds),
+                Median.of(runs, Run::peakMib),
+                runs.get(0).output());
     }
 
     private void compare(String command, Timing timing, double limit) {
-        if (baseline != null) {
-            report.note(command + ", the baseline's median", timing.baselineSeconds(), "s");
+        Run other = timing.baseline();
+        if (other != null) {
+            report.note(command + ", the baseline's median", other.seconds(), "s");
             report.atMost(
-                    command + ", time over the baseline's",
-                    timing.plugin().seconds() / timing.baselineSeconds(),
-                    limit,
-                    "");
+                    command + ", time over the baseline's", timing.plugin().seconds() / other.seconds(), limit, "");
         }
     }
 
@@ -169,15 +169,20 @@ public final class PluginBench implements Callable<Integer> {
         report.note(
                 "report, median of " + REPORT_RUNS,
                 String.format(Locale.ROOT, "%.1f s, %.0f MiB", medians.seconds(), medians.peakMib()));
-        Matcher work = Pattern.compile("(?s)Moving ([0-9]+) pod.*could free ([0-9]+) of")
-                .matcher(medians.output());
-        boolean worked = work.find();
-        report.check(
-                "report, what it planned",
-                worked ? "%s moves, %s nodes freed".formatted(work.group(1), work.group(2)) : "nothing",
-                "moves and packing",
-                worked);
+        Optional<String> planned = planned(medians);
+        report.check("report, what it planned", planned.orElse("nothing"), "moves and packing", planned.isPresent());
+        Optional.ofNullable(timing.baseline())
+                .ifPresent(other -> report.note(
+                        "report, what the baseline planned", planned(other).orElse("nothing")));
         return timing;
+    }
+
+    private static Optional<String> planned(Run run) {
+        return Pattern.compile("(?s)Moving ([0-9]+) pod.*could free ([0-9]+) of")
+                .matcher(run.output())
+                .results()
+                .findFirst()
+                .map(work -> "%s moves, %s nodes freed".formatted(work.group(1), work.group(2)));
     }
 
     /** The operator has assessed every node and then stopped, so that the plugin and the API server have the machine. */
