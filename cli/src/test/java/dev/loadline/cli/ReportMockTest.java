@@ -101,6 +101,23 @@ class ReportMockTest extends WithFakeCluster {
     }
 
     @Test
+    void packFreesAsManyWhereTheAgentsListPodsOfWhichNothingIsLearned() {
+        cluster.install();
+        for (String node : List.of("a", "b", "c", "d", "e", "f")) {
+            cluster.node(node);
+            cluster.deployment("on-" + node, 1.6, node);
+            cluster.stats(
+                    node,
+                    20,
+                    Duration.ZERO,
+                    "pods: [{namespace: shop, name: on-%s-1-0, cpu: 1600m, memory: 1Gi}]".formatted(node));
+        }
+        cluster.list(FakeCluster.METRICS + "/pods").clear();
+
+        assertThat(cluster.run("report").out()).contains("pack could free 4 of 6 nodes");
+    }
+
+    @Test
     void packKeepsTheRoomThatAnOverfullNodeNeeds() {
         cluster.node("hot", 7.8);
         cluster.deployment("web", 1.3, "hot", "hot", "hot", "hot", "hot", "hot");

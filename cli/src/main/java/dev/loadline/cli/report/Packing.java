@@ -6,7 +6,9 @@ import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
+import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.cache.ExpectedUsage;
 import dev.loadline.core.placement.cache.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -120,8 +122,13 @@ final class Packing {
                 .orElse(null);
     }
 
-    private static Snapshot moving(Snapshot state, PodView pod, NodeFigures to) {
-        return state.without(pod).with(pod.replacement(state.now()), to.name(), true);
+    /** It counts there with at least what it uses now. Otherwise a node that is full would still draw every pod. */
+    private Snapshot moving(Snapshot state, PodView pod, NodeFigures to) {
+        ExpectedUsage expected = state.forecaster().expect(pod, state.now());
+        CpuAndMemory known = expected.use().minus(expected.guessedPartOf(expected.use()));
+        CpuAndMemory use = use(pod).atLeast(known);
+        var stated = new HintOptions(pod.options().strategy(), use.cores(), use.bytes(), List.of());
+        return state.without(pod).with(pod.replacement(state.now(), stated), to.name(), true);
     }
 
     private List<PodView> heaviestFirst(NodeFigures node) {

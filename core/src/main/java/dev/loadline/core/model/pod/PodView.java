@@ -118,6 +118,11 @@ public record PodView(
 
     /** The pod that its controller would make in its place, as that comes to the webhook. */
     public PodView replacement(Instant now) {
+        return replacement(now, options);
+    }
+
+    /** The same, with other annotations. */
+    public PodView replacement(Instant now, HintOptions annotated) {
         return new PodView(
                 "",
                 namespace,
@@ -135,7 +140,7 @@ public record PodView(
                 resources,
                 constraints,
                 volumes,
-                options,
+                annotated,
                 disruption,
                 null);
     }
