@@ -30,6 +30,9 @@ public class PolicyInformer {
     private static final Logger LOG = Logger.getLogger(PolicyInformer.class);
     private static final long POLL_MILLIS = 200;
 
+    /** Each waking costs an idle operator CPU, so it looks less often once nothing is in doubt. */
+    private static final long IDLE_POLL_MILLIS = 1_000;
+
     private final Set<String> deleted = new HashSet<>();
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
     private final KubernetesClient client;
@@ -48,7 +51,7 @@ public class PolicyInformer {
                 this::put,
                 this::remove,
                 true);
-        var unused = poller.scheduleWithFixedDelay(this::poll, 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
+        poller.execute(this::pollAndRepeat);
     }
 
     /** Whether the nodes' modes say if the CRD is there. */
@@ -67,6 +70,12 @@ public class PolicyInformer {
 
     private synchronized void remove(String name) {
         deleted.add(name);
+    }
+
+    private void pollAndRepeat() {
+        poll();
+        var unused =
+                poller.schedule(this::pollAndRepeat, decided ? IDLE_POLL_MILLIS : POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private void poll() {
