@@ -21,10 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A snapshot with all else that bears on placing and moving pods. It starts as a new replica of the operator would. */
 public record WholeCluster(
-        Snapshot snapshot,
-        MoveFacts facts,
-        dev.loadline.core.placement.cache.Snapshot placed,
-        Map<String, WorkloadUse> learned) {
+        Snapshot snapshot, MoveFacts facts, Map<String, CpuAndMemory> usesByUid, Map<String, WorkloadUse> learned) {
     /** As long as the operator needs to believe what it has measured of a workload, in place of its guess. */
     private static final double CONVINCING_POD_SECONDS = 1200;
 
@@ -52,7 +49,7 @@ public record WholeCluster(
         return new WholeCluster(
                 snapshot,
                 new MoveFacts(state, new Controllers(snapshot.reads(), namespace)::state),
-                state.placement().snapshot(snapshot.now()),
+                state.placement().snapshot(snapshot.now()).measuredByUid(),
                 learned);
     }
 
@@ -62,7 +59,7 @@ public record WholeCluster(
 
     /** Its own figure, or else its workload's mean on its node. */
     public Optional<CpuAndMemory> use(PodView pod) {
-        return Optional.of(placed.measured(pod)).filter(use -> !use.equals(CpuAndMemory.NONE));
+        return Optional.ofNullable(usesByUid.get(pod.uid())).filter(use -> !use.equals(CpuAndMemory.NONE));
     }
 
     @SuppressWarnings("unchecked") // An object's class is that of its own type.

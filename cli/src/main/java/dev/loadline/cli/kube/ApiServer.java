@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +35,10 @@ public final class ApiServer {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private static final int PAGE_SIZE = 500;
+
+    /** The first pages are read slowly, while the JVM warms up. Each one that waits holds some megabytes. */
+    private static final int PAGES_AHEAD = 6;
+
     private static final int TOO_MANY_REQUESTS = 429;
     private static final int MAX_ATTEMPTS = 4;
     private static final int MAX_RETRY_AFTER_SECONDS = 5;
@@ -106,21 +111,22 @@ public final class ApiServer {
         return find(query.path(name));
     }
 
-    /** Hands over the objects one at a time. The API server prepares each page while the one before it is read. */
+    /** Hands over the objects one at a time. The API server prepares the next few pages while one is read. */
     public void list(Query query, Consumer<ObjectNode> each) {
         var json = new ApiJsonFactory(query.kind().unreadFields());
-        var pages = new ArrayDeque<CompletableFuture<byte[]>>();
-        Consumer<String> ask =
-                token -> pages.add(CompletableFuture.supplyAsync(() -> send(query.page(PAGE_SIZE, token), null)));
-        ask.accept("");
-        while (!pages.isEmpty()) {
-            try (JsonParser page = json.createParser(pages.remove().join())) {
-                readPage(page, each, ask);
-            } catch (IOException e) {
-                throw notJson(e);
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        var pages =
+                new ArrayDeque<>(List.of(CompletableFuture.supplyAsync(() -> send(query.page(PAGE_SIZE, ""), null))));
+        try {
+            while (pages.element().join().length > 0) {
+                while (pages.size() <= PAGES_AHEAD) {
+                    pages.add(pages.getLast().thenApplyAsync(before -> pageAfter(before, query, json)));
+                }
+                readItems(json.createParser(pages.remove().join()), each);
             }
+        } catch (IOException e) {
+            throw notJson(e);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
@@ -158,26 +164,40 @@ public final class ApiServer {
         }
     }
 
-    /** {@code nextPage} gets the token for the next page, if there is one. */
-    private static void readPage(JsonParser page, Consumer<ObjectNode> each, Consumer<String> nextPage)
-            throws IOException {
-        page.nextToken();
-        while (page.nextToken() == JsonToken.FIELD_NAME) {
-            String field = page.currentName();
-            if (page.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
+    /** Empty after the last. */
+    private byte[] pageAfter(byte[] before, Query query, ApiJsonFactory json) {
+        try (JsonParser page = json.createParser(before)) {
+            String token = skipTo("metadata", page)
+                    ? Json.MAPPER.<JsonNode>readTree(page).path("continue").asText("")
+                    : "";
+            return token.isEmpty() ? new byte[0] : send(query.page(PAGE_SIZE, token), null);
+        } catch (IOException e) {
+            throw notJson(e);
+        }
+    }
+
+    private static void readItems(JsonParser page, Consumer<ObjectNode> each) throws IOException {
+        try (page) {
+            if (skipTo("items", page)) {
                 while (page.nextToken() == JsonToken.START_OBJECT) {
                     each.accept(Json.MAPPER.readTree(page));
                 }
-            } else if (field.equals("metadata")) {
-                String token =
-                        Json.MAPPER.<JsonNode>readTree(page).path("continue").asText("");
-                if (!token.isEmpty()) {
-                    nextPage.accept(token);
-                }
-            } else {
-                page.skipChildren();
             }
         }
+    }
+
+    /** Returns whether the document has that field, and leaves the parser at its value. */
+    private static boolean skipTo(String field, JsonParser document) throws IOException {
+        document.nextToken();
+        while (document.nextToken() == JsonToken.FIELD_NAME) {
+            boolean found = document.currentName().equals(field);
+            document.nextToken();
+            if (found) {
+                return true;
+            }
+            document.skipChildren();
+        }
+        return false;
     }
 
     private byte[] send(String path, @Nullable String toPost) {

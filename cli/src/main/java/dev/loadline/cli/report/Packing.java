@@ -33,9 +33,6 @@ final class Packing {
     private final WholeCluster cluster;
     private final Map<String, NodeFigures> nodes = new HashMap<>();
 
-    /** By the pod's uid. */
-    private final Map<String, CpuAndMemory> uses = new HashMap<>();
-
     private final Set<String> gone = new HashSet<>();
 
     /** What each node has been sent. */
@@ -45,9 +42,8 @@ final class Packing {
 
     Packing(WholeCluster cluster, List<NodeFigures> measured) {
         this.cluster = cluster;
-        whatIf = cluster.placed();
+        whatIf = cluster.state().placement().snapshot(cluster.snapshot().now());
         measured.forEach(node -> nodes.put(node.name(), node));
-        cluster.snapshot().placedPods().forEach(pod -> cluster.use(pod).ifPresent(use -> uses.put(pod.uid(), use)));
     }
 
     List<NodeFigures> freedNodes() {
@@ -84,9 +80,10 @@ final class Packing {
             if (isWithin(limitPercent, node, used)) {
                 return;
             }
-            NodeFigures best = wouldBeSteered(pod) ? destination(whatIf, pod) : null;
+            Snapshot without = whatIf.without(pod);
+            NodeFigures best = wouldBeSteered(pod) ? destination(without, pod) : null;
             if (best != null && fits(best, use(pod))) {
-                whatIf = moving(whatIf, pod, best);
+                whatIf = moving(without, pod, best);
                 received.merge(best.name(), use(pod), CpuAndMemory::plus);
                 gone.add(pod.uid());
                 used = used.minus(use(pod));
@@ -113,10 +110,11 @@ final class Packing {
         return true;
     }
 
+    /** The state no longer holds the pod, here and in {@link #moving}. */
     private @Nullable NodeFigures destination(Snapshot state, PodView pod) {
         return cluster.state()
                 .placement()
-                .replace(state.without(pod), pod, SAMPLE_NODES, "pack")
+                .replace(state, pod, SAMPLE_NODES, "pack")
                 .destination()
                 .map(best -> nodes.get(best.name()))
                 .orElse(null);
@@ -128,7 +126,7 @@ final class Packing {
         CpuAndMemory known = expected.use().minus(expected.guessedPartOf(expected.use()));
         CpuAndMemory use = use(pod).atLeast(known);
         var stated = new HintOptions(pod.options().strategy(), use.cores(), use.bytes(), List.of());
-        return state.without(pod).with(pod.replacement(state.now(), stated), to.name(), true);
+        return state.with(pod.replacement(state.now(), stated), to.name(), true);
     }
 
     private List<PodView> heaviestFirst(NodeFigures node) {
@@ -140,11 +138,11 @@ final class Packing {
     }
 
     private CpuAndMemory use(PodView pod) {
-        return uses.getOrDefault(pod.uid(), CpuAndMemory.NONE);
+        return cluster.use(pod).orElse(CpuAndMemory.NONE);
     }
 
     private boolean wouldBeSteered(PodView pod) {
-        return uses.containsKey(pod.uid())
+        return cluster.use(pod).isPresent()
                 && pod.controllerKind() != null
                 && cluster.state().optedIn(pod)
                 && cluster.facts()

@@ -109,7 +109,7 @@ public final class Placement {
         boolean again = pod.hint() != null
                 && hintId.equals(pod.hint().id())
                 && !pod.hintedNodes().isEmpty();
-        Snapshot state = snapshotWithout(key, now);
+        Snapshot state = without(key, snapshot(now));
         String lastTurn = again ? nodeBefore(pod.hintedNodes().get(0), state) : lastTurn(pod);
         Hint hint = hint(pod, rank(state, pod, Purpose.HINT, lastTurn, hintId.hashCode(), CpuAndMemory.NONE), now);
         if (!trial) {
@@ -176,17 +176,16 @@ public final class Placement {
     }
 
     private Ranking rankExisting(PodView pod, Purpose purpose, Instant now) {
-        return rank(
-                snapshotWithout(pod.uid(), now),
-                pod,
-                purpose,
-                lastTurn(pod),
-                pod.uid().hashCode(),
-                snapshot(now).measured(pod));
+        Snapshot state;
+        Snapshot others;
+        synchronized (this) {
+            state = snapshot(now);
+            others = without(pod.uid(), state);
+        }
+        return rank(others, pod, purpose, lastTurn(pod), pod.uid().hashCode(), state.measured(pod));
     }
 
-    private synchronized Snapshot snapshotWithout(String key, Instant now) {
-        Snapshot state = snapshot(now);
+    private Snapshot without(String key, Snapshot state) {
         return assumedPods.podInfo(key).map(state::without).orElse(state);
     }
 

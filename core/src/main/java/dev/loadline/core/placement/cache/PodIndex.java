@@ -75,14 +75,23 @@ final class PodIndex {
         return found;
     }
 
-    /** Whether the pod's terms may select pods of that namespace. */
-    static boolean reaches(PodView pod, String namespace) {
+    /** Its namespace, or {@link #ANY_NAMESPACE} if its terms may select pods of another. */
+    static String sphereOf(PodView pod) {
+        return pod.constraints().podTerms().stream()
+                        .flatMap(term -> reach(term).stream())
+                        .allMatch(pod.namespace()::equals)
+                ? pod.namespace()
+                : ANY_NAMESPACE;
+    }
+
+    /** Whether pods of that sphere may bear on where this one goes. */
+    static boolean bearsOn(String sphere, PodView pod) {
         for (PodTerm term : pod.constraints().podTerms()) {
-            if (term.namespaceSelector() != null || term.namespaces().contains(namespace)) {
+            if (term.namespaceSelector() != null || term.namespaces().contains(sphere)) {
                 return true;
             }
         }
-        return false;
+        return sphere.equals(ANY_NAMESPACE) || sphere.equals(pod.namespace());
     }
 
     private void find(String namespace, @Nullable Selector selector, Set<PodInfo> found) {

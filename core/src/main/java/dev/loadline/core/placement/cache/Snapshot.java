@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,8 @@ public final class Snapshot {
     /** In the places of the base; null where a node is left out. */
     private final List<@Nullable NodeInfo> nodes;
 
-    private final List<PodInfo> added;
+    /** The pods that what-ifs have added, by {@link PodIndex#sphereOf}. */
+    private final Map<String, List<PodInfo>> added;
 
     private record Base(
             Map<String, Integer> places,
@@ -58,10 +60,10 @@ public final class Snapshot {
             Function<PodView, Collection<PodInfo>> relatedTo,
             Forecaster forecaster,
             Instant now) {
-        this(new Base(places, nodes, relatedTo, forecaster, now), Collections.unmodifiableList(nodes), List.of());
+        this(new Base(places, nodes, relatedTo, forecaster, now), Collections.unmodifiableList(nodes), Map.of());
     }
 
-    private Snapshot(Base base, List<@Nullable NodeInfo> nodes, List<PodInfo> added) {
+    private Snapshot(Base base, List<@Nullable NodeInfo> nodes, Map<String, List<PodInfo>> added) {
         this.base = base;
         this.nodes = nodes;
         this.added = added;
@@ -76,8 +78,12 @@ public final class Snapshot {
     }
 
     public List<NodeInfo> nodes() {
-        var present = new ArrayList<NodeInfo>(nodes);
-        present.removeIf(Objects::isNull);
+        var present = new ArrayList<NodeInfo>(nodes.size());
+        for (NodeInfo node : nodes) {
+            if (node != null) {
+                present.add(node);
+            }
+        }
         return present;
     }
 
@@ -95,18 +101,23 @@ public final class Snapshot {
                 .orElse(CpuAndMemory.NONE);
     }
 
+    /** The same for every pod that the stats hold, by its UID. */
+    public Map<String, CpuAndMemory> measuredByUid() {
+        var uses = new HashMap<String, CpuAndMemory>();
+        nodes().forEach(node -> MeasuredPods.of(node.pods(), node.sample())
+                .forEach((podInfo, use) -> uses.put(podInfo.pod().uid(), use)));
+        return uses;
+    }
+
     /** Every pod that may bear on where this one goes, and perhaps others. */
     public List<Placed> relatedTo(PodView pod) {
         var related = new LinkedHashSet<PodInfo>();
         base.relatedTo().apply(pod).forEach(other -> asItCountsHere(other).ifPresent(related::add));
-        for (PodInfo other : added) {
-            String namespace = other.pod().namespace();
-            if (namespace.equals(pod.namespace())
-                    || PodIndex.reaches(pod, namespace)
-                    || PodIndex.reaches(other.pod(), pod.namespace())) {
-                asItCountsHere(other).ifPresent(related::add);
+        added.forEach((sphere, others) -> {
+            if (PodIndex.bearsOn(sphere, pod)) {
+                others.forEach(other -> asItCountsHere(other).ifPresent(related::add));
             }
-        }
+        });
         return related.stream()
                 .map(other -> new Placed(
                         other.pod(), other.bound(), node(other.nodeName()).orElse(null)))
@@ -146,14 +157,25 @@ public final class Snapshot {
                     List<PodInfo> pods = Stream.concat(
                                     node.pods().stream().filter(goes.negate()), Stream.ofNullable(comes))
                             .toList();
-                    var more = new ArrayList<>(added);
-                    Optional.ofNullable(comes).ifPresent(more::add);
-                    return replacing(node.name(), forecaster().nodeInfo(node.snapshot(), pods, now()), more);
+
+                    return replacing(
+                            node.name(),
+                            forecaster().nodeInfo(node.snapshot(), pods, now()),
+                            comes == null ? added : addedWith(comes));
                 })
                 .orElse(this);
     }
 
-    private Snapshot replacing(String name, @Nullable NodeInfo node, List<PodInfo> allAdded) {
+    private Map<String, List<PodInfo>> addedWith(PodInfo podInfo) {
+        String sphere = PodIndex.sphereOf(podInfo.pod());
+        var pods = new ArrayList<>(added.getOrDefault(sphere, List.of()));
+        pods.add(podInfo);
+        var more = new HashMap<>(added);
+        more.put(sphere, pods);
+        return more;
+    }
+
+    private Snapshot replacing(String name, @Nullable NodeInfo node, Map<String, List<PodInfo>> allAdded) {
         var next = new ArrayList<@Nullable NodeInfo>(nodes);
         next.set(Objects.requireNonNull(base.places().get(name)), node);
         return new Snapshot(base, next, allAdded);
