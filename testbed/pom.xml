@@ -18,7 +18,7 @@
       <groupId>dev.loadline</groupId>
       <artifactId>node-agent</artifactId>
     </dependency>
-    <!-- It runs as a child process. This has it packaged first, and keeps Quarkus off our class path. -->
+    <!-- It runs as a child process, and the replay uses its patches of pods. This keeps Quarkus off our class path. -->
     <dependency>
       <groupId>dev.loadline</groupId>
       <artifactId>operator</artifactId>

@@ -32,7 +32,7 @@ build() {
 # run_java [JVM_FLAG...] CLASS [ARG...]: replaces the script with a JVM that has the testbed on its class path.
 run_java() {
   local module classpath=
-  for module in testbed crds node-agent core; do classpath+=$ROOT/$module/target/classes:; done
+  for module in testbed crds node-agent core operator; do classpath+=$ROOT/$module/target/classes:; done
   # Fabric8 warns of every watch that ends, and the testbed ends many on purpose.
   exec "$JAVA" -cp "$classpath$(<"$ROOT/testbed/target/classpath")" -Dorg.slf4j.simpleLogger.defaultLogLevel=error "$@"
 }

@@ -8,7 +8,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: No Loadline operator is leading
-          description: Pods are still scheduled, but Loadline's labels and taints are frozen. Bring the operator back, or clear them.
+          description: Pods are still scheduled, but Loadline's labels, taints and open moves are frozen. Bring the operator back, or clear them.
       - alert: LoadlineStatsStale
         expr: max(loadline_nodes_stale) > 0
         for: 15m
@@ -57,7 +57,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Loadline has paused all moves
-          description: Three replacements in a row stayed Pending or landed back on their node. See the events with reason MoveFailed.
+          description: Three replacements in a row have failed. See the events with reason MoveFailed.
+      - alert: LoadlinePodDetached
+        expr: max(loadline_rebalance_stray_pods) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: A pod stays out of its ReplicaSet
+          description: It serves on, and no rollout replaces it. The operator's log says why it cannot put the pod back.
       - alert: LoadlineViewStopped
         expr: max by (view) (loadline_view_stopped) > 0 or max by (view) (increase(loadline_view_stops_total[5m])) > 3
         for: 5m

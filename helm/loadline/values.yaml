@@ -84,8 +84,11 @@ guards:
   breachAfter: 60s
 
 rebalance:
-  # Grants the right to evict, for moves. A LoadPolicy must ask for them too.
+  # Grants the rights to move pods. A LoadPolicy must ask for moves too.
   allowEviction: false
+  # A pod serves on, out of its ReplicaSet, until its replacement works. Without this, or without admissionPolicies,
+  # only pods with `loadline.dev/move: allow` move.
+  replaceFirst: true
 
 dashboard:
   # The dashboard has no login. While this is off, `kubectl port-forward` is the only way in.

@@ -63,3 +63,8 @@ controller.kubernetes.io/pod-deletion-cost
 {{- define "loadline.deletionCost" -}}
 -7919
 {{- end }}
+
+{{/* That of the replacement of a move that is undone. */}}
+{{- define "loadline.undoneCost" -}}
+-2147483647
+{{- end }}

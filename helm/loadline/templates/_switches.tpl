@@ -19,6 +19,15 @@ After an upgrade with --reuse-values, every value that is newer than the install
 {{- if and (.Values.rebalance).allowEviction (not .Values.readOnly) }}true{{ end -}}
 {{- end }}
 
+{{/* Only an admission policy can hold the rights that this needs to the one label and flag. */}}
+{{- define "loadline.replaceFirst" -}}
+{{- if and (dig "replaceFirst" true (.Values.rebalance | default dict)) .Values.admissionPolicies.enabled }}true{{ end -}}
+{{- end }}
+
+{{- define "loadline.movesDetach" -}}
+{{- if and (include "loadline.hints" .) (include "loadline.movesEvict" .) (include "loadline.replaceFirst" .) }}true{{ end -}}
+{{- end }}
+
 {{/* Until its policies are there, the operator would act by the default one. */}}
 {{- define "loadline.observe" -}}
 {{- if or (eq .Values.mode "observe") .Values.readOnly (and .Values.policies (include "loadline.crdsAwaited" .)) }}true{{ end -}}

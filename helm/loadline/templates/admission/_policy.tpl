@@ -41,9 +41,9 @@ Naming what may change, and not what may not, also covers the fields that Kubern
 {{ $new }}.all(k, ({{ last . }}) || (k in {{ $old }} && {{ $old }}[k] == {{ $new }}[k])) && {{ $old }}.all(k, ({{ last . }}) || k in {{ $new }})
 {{- end }}
 
-{{/* CEL: no metadata changed but the given field and what the API server keeps for itself. */}}
+{{/* CEL: no metadata changed but the given fields, with spaces between them, and what the API server keeps for itself. */}}
 {{- define "loadline.metadataKeptBut" -}}
-{{ include "loadline.differOnlyAt" (list "object.metadata" "oldObject.metadata" (printf "k in ['%s', 'managedFields', 'resourceVersion']" .)) }}
+{{ include "loadline.differOnlyAt" (list "object.metadata" "oldObject.metadata" (printf "k in ['%s', 'managedFields', 'resourceVersion']" (replace " " "', '" .))) }}
 {{- end }}
 
 {{/* The rest of a policy that confines an account to Loadline's labels and taints. Takes the account's name in words. */}}
@@ -77,4 +77,26 @@ Naming what may change, and not what may not, also covers the fields that Kubern
       expression: >-
         {{ include "loadline.metadataKeptBut" "labels" }} &&
         {{ include "loadline.differOnlyAt" (list "object.spec" "oldObject.spec" "k == 'taints'") }}
+{{- end }}
+
+{{/* The variables of a policy on pods. `putsBack` is true of a change that ends a pod's detachment and gives it its own label. */}}
+{{- define "loadline.podVariables" }}
+  variables:
+    - {name: annotations, expression: "object.metadata.?annotations.orValue({})"}
+    - {name: oldAnnotations, expression: "oldObject.metadata.?annotations.orValue({})"}
+    - {name: labels, expression: "object.metadata.?labels.orValue({})"}
+    - {name: oldLabels, expression: "oldObject.metadata.?labels.orValue({})"}
+    - {name: replicaSet, expression: "variables.annotations[?'loadline.dev/detached-from'].orValue('')"}
+    - {name: oldReplicaSet, expression: "variables.oldAnnotations[?'loadline.dev/detached-from'].orValue('')"}
+    - {name: hash, expression: "variables.labels[?'pod-template-hash'].orValue('')"}
+    - {name: oldHash, expression: "variables.oldLabels[?'pod-template-hash'].orValue('')"}
+    - name: otherLabelsKept
+      expression: >-
+        {{ include "loadline.differOnlyAt" (list "variables.labels" "variables.oldLabels" "k == 'pod-template-hash'") }}
+    - name: putsBack
+      expression: >-
+        variables.oldReplicaSet != '' && variables.replicaSet == '' && variables.otherLabelsKept &&
+        (variables.oldHash == '' ? variables.oldReplicaSet.endsWith('-' + variables.hash) : variables.hash == variables.oldHash)
+    - name: attachmentKept
+      expression: variables.labels == variables.oldLabels && variables.replicaSet == variables.oldReplicaSet
 {{- end }}

@@ -1,5 +1,6 @@
 {{- if and .Values.admissionPolicies.enabled (include "loadline.cleanup" .) }}
 {{- $cost := include "loadline.deletionCostKey" . | squote }}
+{{- $ours := printf "['%s', '%s']" (include "loadline.deletionCost" .) (include "loadline.undoneCost" .) }}
 {{ include "loadline.policy" (list . "cleanup-nodes" "cleanup") }}
 {{- include "loadline.nodePolicy" "the cleanup hook" }}
 ---
@@ -10,13 +11,12 @@
         resources: [pods]
         operations: [UPDATE]
         scope: "*"
-  variables:
-    - {name: annotations, expression: "object.metadata.?annotations.orValue({})"}
-    - {name: oldAnnotations, expression: "oldObject.metadata.?annotations.orValue({})"}
+{{- include "loadline.podVariables" . }}
   validations:
-    - message: the cleanup hook may only remove Loadline's own pod-deletion-cost, {{ include "loadline.deletionCost" . }}
+    - message: the cleanup hook may only remove Loadline's own pod-deletion-cost, and put a detached pod back
       reason: Forbidden
       expression: >-
-        object.spec == oldObject.spec && {{ include "loadline.metadataKeptBut" "annotations" }} &&
-        {{ include "loadline.differOnlyAt" (list "variables.annotations" "variables.oldAnnotations" (printf "k == %s && !(k in variables.annotations) && variables.oldAnnotations[k] == '%s'" $cost (include "loadline.deletionCost" .))) }}
+        object.spec == oldObject.spec && {{ include "loadline.metadataKeptBut" "annotations labels" }} &&
+        (variables.attachmentKept || variables.putsBack) &&
+        {{ include "loadline.differOnlyAt" (list "variables.annotations" "variables.oldAnnotations" (printf "k == 'loadline.dev/detached-from' || (k == %s && !(k in variables.annotations) && variables.oldAnnotations[k] in %s)" $cost $ours)) }}
 {{- end }}

@@ -144,6 +144,12 @@ spec:
                         x-kubernetes-validations:
                         - message: "must be Ignore, Report or Evict"
                           rule: "self.matches('^(?i)(Ignore|Report|Evict)$')"
+                      nodeAbove:
+                        description: "If set, Evict evicts only while the node's memory\
+                          \ is over this percent."
+                        maximum: 100.0
+                        minimum: 0.0
+                        type: "integer"
                       quantum:
                         anyOf:
                         - type: "integer"
@@ -328,6 +334,11 @@ spec:
                     description: "Whether a ReplicaSet that scales down should first\
                       \ remove its pods on overloaded or high nodes. Those pods get\
                       \ a negative controller.kubernetes.io/pod-deletion-cost."
+                    type: "boolean"
+                  scaleUp:
+                    default: false
+                    description: "Whether a move starts although its replacement fits\
+                      \ on no node, so that the cluster's autoscaler adds one."
                     type: "boolean"
                 type: "object"
               staleAfter:

@@ -205,6 +205,12 @@ spec:
                         x-kubernetes-validations:
                         - message: "must be Ignore, Report or Evict"
                           rule: "self.matches('^(?i)(Ignore|Report|Evict)$')"
+                      nodeAbove:
+                        description: "If set, Evict evicts only while the node's memory\
+                          \ is over this percent."
+                        maximum: 100.0
+                        minimum: 0.0
+                        type: "integer"
                       quantum:
                         anyOf:
                         - type: "integer"
@@ -736,14 +742,22 @@ spec:
                         controller:
                           description: "Its controller, such as ReplicaSet/web-5d9c7b6f4."
                           type: "string"
+                        coolsToPercent:
+                          description: "The move has cooled this node if what overloaded\
+                            \ it falls to this percent."
+                          maximum: 100.0
+                          minimum: 0.0
+                          type: "integer"
                         endedAt:
                           description: "When the outcome was known (RFC 3339)."
                           type: "string"
                         outcome:
                           description: "Open (the workload's new pods are kept off\
-                            \ this node), Ready (elsewhere), Pending, Returned (to\
-                            \ this node) or Abandoned (the pod was not evicted after\
-                            \ all)."
+                            \ this node), Ready (elsewhere), Undone (its replacement\
+                            \ failed, and the pod stayed), Abandoned (the pod stayed,\
+                            \ for another cause), Ineffective (the node did not cool),\
+                            \ or, for a pod that was evicted first, Pending or Returned\
+                            \ (to this node)."
                           type: "string"
                         ready:
                           description: "How many of the controller's pods were Ready\
@@ -751,6 +765,11 @@ spec:
                           maximum: 2.147483647E9
                           minimum: 0.0
                           type: "integer"
+                        replacedAfter:
+                          description: "Present if the pod is replaced first: the\
+                            \ controller's pods that were created after this time\
+                            \ (RFC 3339) are its replacement."
+                          type: "string"
                         staying:
                           description: "How many of them were to stay on this node."
                           maximum: 2.147483647E9
@@ -758,7 +777,7 @@ spec:
                           type: "integer"
                         to:
                           description: "The node that the replacement was expected\
-                            \ to get."
+                            \ to get. Empty if it waits for a new one."
                           type: "string"
                         toCpuPercent:
                           description: "That node's expected CPU with the replacement,\
@@ -772,7 +791,7 @@ spec:
                           minimum: 0.0
                           type: "integer"
                         uid:
-                          description: "The evicted pod's UID."
+                          description: "The pod's UID."
                           type: "string"
                       type: "object"
                     namespace:

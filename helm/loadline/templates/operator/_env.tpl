@@ -15,6 +15,7 @@
   "LOADLINE_WRITES_PER_SECOND" .Values.operator.writesPerSecond
   "LOADLINE_ALLOW_EVICTION" (include "loadline.guardsEvict" . | default "false")
   "LOADLINE_REBALANCE_ALLOW_EVICTION" (include "loadline.movesEvict" . | default "false")
+  "LOADLINE_REBALANCE_REPLACE_FIRST" (include "loadline.replaceFirst" . | default "false")
   "LOADLINE_ALLOW_COMMANDS" .Values.monitors.allowCommands
   "LOADLINE_ALLOW_HTTP" (.Values.monitors.allowHttp | default false)
   "LOADLINE_HINTS_ENABLED" (include "loadline.hints" . | default "false")

@@ -42,10 +42,21 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [patch]
+  {{- end }}
+  {{- if include "loadline.movesDetach" . }}
+  {{- /* OwnerReferencesPermissionEnforcement asks this of whoever changes a pod's owners. A policy refuses every deletion. */}}
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [delete]
+  {{- end }}
+  {{- if or (include "loadline.hints" .) .Values.readOnly }}
   - apiGroups: [""]
     resources: [services, resourcequotas]
     verbs: [list, watch]
   {{- /* To judge whether a pod may move. */}}
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [list, watch]

@@ -57,6 +57,21 @@ webhooks:
         scope: Cluster
     {{- include "loadline.webhookCall" . | nindent 4 }}
   {{- end }}
+  {{- if include "loadline.movesDetach" . }}
+  {{- /* kubectl drain gives up at a pod with no controller, so a node's detached pods are put back as it is cordoned. */}}
+  - name: cordon.hints.loadline.dev
+    matchConditions:
+      - name: cordon
+        expression: object.?spec.?unschedulable.orValue(false) && !oldObject.?spec.?unschedulable.orValue(false)
+    sideEffects: NoneOnDryRun
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [nodes]
+        operations: [UPDATE]
+        scope: Cluster
+    {{- include "loadline.webhookCall" . | nindent 4 }}
+  {{- end }}
 {{- end }}
 
 {{/* What AKS's admissions enforcer would add. */}}

@@ -50,7 +50,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: No Loadline operator is leading
-              description: Pods are still scheduled, but Loadline's labels and taints are frozen. Bring the operator back, or clear them.
+              description: Pods are still scheduled, but Loadline's labels, taints and open moves are frozen. Bring the operator back, or clear them.
   - name: nodes that wait a few minutes for their agent, and one that never gets it
     interval: 1m
     input_series:
@@ -81,6 +81,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'loadline_rebalance_paused{pod="a"}', values: 0x4 1x4 0x5}
+      - {series: 'loadline_rebalance_stray_pods{pod="a"}', values: 0 1 0x2 1x4 0x5}
     alert_rule_test:
       - {alertname: LoadlineMovesPaused, eval_time: 4m}
       - alertname: LoadlineMovesPaused
@@ -89,5 +90,14 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Loadline has paused all moves
-              description: Three replacements in a row stayed Pending or landed back on their node. See the events with reason MoveFailed.
+              description: Three replacements in a row have failed. See the events with reason MoveFailed.
       - {alertname: LoadlineMovesPaused, eval_time: 12m}
+      - {alertname: LoadlinePodDetached, eval_time: 3m}
+      - alertname: LoadlinePodDetached
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A pod stays out of its ReplicaSet
+              description: It serves on, and no rollout replaces it. The operator's log says why it cannot put the pod back.
+      - {alertname: LoadlinePodDetached, eval_time: 12m}

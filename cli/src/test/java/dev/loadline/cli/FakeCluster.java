@@ -126,7 +126,11 @@ final class FakeCluster implements Connection {
     List<ObjectNode> deployment(String name, double usedCores, String... nodes) {
         add(
                 "/apis/apps/v1/replicasets",
-                "metadata: {name: %s-1, namespace: shop}, spec: {replicas: %d}".formatted(name, nodes.length));
+                "metadata: {name: %1$s-1, namespace: shop, ownerReferences: [{kind: Deployment, name: %1$s, uid: %1$s, controller: true}]}, spec: {replicas: %2$d}"
+                        .formatted(name, nodes.length));
+        add(
+                "/apis/apps/v1/deployments",
+                "metadata: {name: %1$s, namespace: shop, uid: %1$s}, spec: {}, status: {}".formatted(name));
         return IntStream.range(0, nodes.length)
                 .mapToObj(i -> {
                     String identity = "name: %s-1-%d, namespace: shop".formatted(name, i);

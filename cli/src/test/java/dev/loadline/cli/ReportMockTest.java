@@ -38,6 +38,7 @@ class ReportMockTest extends WithFakeCluster {
                         "shop Deployment/idle 2 CPU 500m 50m -0.9 cores",
                         "1 node is overloaded. Moving 1 pod would cool it, and the busiest node would go from 95% to 70%.",
                         "shop/web-1-0 hot CPU 95% -> 70% cool CPU 10% -> 35%",
+                        "Moves are only reported. To make them, set rebalance.action: Evict in a LoadPolicy, and the Helm value rebalance.allowEviction=true.",
                         "These figures are from one reading, and load varies. --for 10m samples for longer.",
                         "Every pod could be judged.");
     }
@@ -232,6 +233,16 @@ class ReportMockTest extends WithFakeCluster {
         assertThat(run.err()).contains("still in flight");
         assertThat(cluster.run("why", "shop/api-1-1", "-n", "other").out())
                 .contains("It cannot be moved: it is not opted in", "warm is not overloaded");
+    }
+
+    @Test
+    void whyDoesNotSayThatAPodIsNotOptedInWhenItMayNotReadItsNamespace() {
+        oneHotNode();
+        cluster.forbidden.addAll(List.of("/api/v1/namespaces", "/api/v1/namespaces/shop"));
+
+        assertThat(cluster.run("why", "web-1-0").out())
+                .contains("Whether it is opted in to hints is not known")
+                .doesNotContain("not opted in");
     }
 
     @Test

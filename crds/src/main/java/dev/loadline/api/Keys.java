@@ -41,6 +41,7 @@ public final class Keys {
     // Annotations on pods by which users tell other tools, and so Loadline too, to leave a pod where it is
     public static final String KARPENTER_DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
     public static final String AUTOSCALER_SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+    public static final String AUTOSCALER_SAFE_VOLUMES = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
     public static final String DESCHEDULER_PREFER_NO_EVICTION = "descheduler.alpha.kubernetes.io/prefer-no-eviction";
 
     // Annotation on pods that a ReplicaSet reads when it scales down
@@ -53,6 +54,10 @@ public final class Keys {
     public static final String FIRST_PREFERRED_NODES = "loadline.dev/first-preferred-nodes";
     public static final String HINT_ID = "loadline.dev/hint-id";
     public static final String MOVED_FROM = "loadline.dev/moved-from";
+
+    // A pod is detached by taking off this label of its Deployment's. The annotation names the ReplicaSet that it left.
+    public static final String POD_TEMPLATE_HASH = "pod-template-hash";
+    public static final String DETACHED_FROM = "loadline.dev/detached-from";
 
     // Label that a dry run puts on a stats object, so that the API server calls the webhook. It is never stored.
     public static final String PROBE = "loadline.dev/probe";

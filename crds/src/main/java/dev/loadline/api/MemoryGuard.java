@@ -29,4 +29,9 @@ public class MemoryGuard {
 
     @JsonPropertyDescription("If set, a request is first rounded up to a multiple of this.")
     public @Nullable Quantity quantum;
+
+    @JsonPropertyDescription("If set, Evict evicts only while the node's memory is over this percent.")
+    @Min(0)
+    @Max(100)
+    public @Nullable Integer nodeAbove;
 }

@@ -27,4 +27,9 @@ public class RebalancePolicy {
             + "high nodes. Those pods get a negative controller.kubernetes.io/pod-deletion-cost.")
     @Default("false")
     public @Nullable Boolean scaleDown;
+
+    @JsonPropertyDescription(
+            "Whether a move starts although its replacement fits on no node, so that the cluster's autoscaler adds one.")
+    @Default("false")
+    public @Nullable Boolean scaleUp;
 }

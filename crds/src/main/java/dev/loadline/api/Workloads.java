@@ -25,6 +25,8 @@ public final class Workloads {
     /** A template hash in the alphabet that Kubernetes uses for them, or a number such as v003. */
     private static final Pattern REVISION_SUFFIX = Pattern.compile("-([4-9bcdf]{8,10}|v[0-9]+)$");
 
+    private static final Pattern REPLICA_SET_NAME = Pattern.compile("[-.a-z0-9]{1,250}-[a-z0-9]{1,63}");
+
     private static final Set<String> ONE_TEMPLATE_KINDS = Set.of(
             "Deployment",
             "Rollout",
@@ -50,7 +52,22 @@ public final class Workloads {
         if (!group.isEmpty()) {
             return Optional.of("Group/" + group.substring(0, Math.min(group.length(), MAX_GROUP_LENGTH)));
         }
-        return controllerOf(pod).map(owner -> keyOf(owner, labels));
+        return controllerOf(pod)
+                .map(owner -> keyOf(owner, labels))
+                .or(() -> detachedFrom(pod)
+                        .map(set -> keyOfReplicaSet(set, Map.of(Keys.POD_TEMPLATE_HASH, templateHashOf(set)))));
+    }
+
+    /** The ReplicaSet that a move has taken the pod out of. It still belongs to that workload. */
+    public static Optional<String> detachedFrom(ObjectMeta pod) {
+        return Optional.ofNullable(pod.getAnnotations())
+                .map(annotations -> annotations.get(Keys.DETACHED_FROM))
+                .filter(name -> REPLICA_SET_NAME.matcher(name).matches());
+    }
+
+    /** A Deployment ends the name of each of its ReplicaSets with this. */
+    public static String templateHashOf(String replicaSet) {
+        return replicaSet.substring(replicaSet.lastIndexOf('-') + 1);
     }
 
     public static Optional<OwnerReference> controllerOf(ObjectMeta pod) {
@@ -108,7 +125,7 @@ public final class Workloads {
 
     /** Whatever owns ReplicaSets names each after itself and the revision. */
     private static String keyOfReplicaSet(String name, Map<String, String> labels) {
-        String key = keyIfNamedAfter("Deployment", name, labels.get("pod-template-hash"));
+        String key = keyIfNamedAfter("Deployment", name, labels.get(Keys.POD_TEMPLATE_HASH));
         key = key != null ? key : keyIfNamedAfter("Rollout", name, labels.get("rollouts-pod-template-hash"));
         for (var label : new TreeMap<>(key == null ? labels : Map.of()).entrySet()) {
             if (key == null && REVISION_LABEL.matcher(label.getKey()).find()) {

@@ -50,6 +50,7 @@ class ClusterBeans {
                 settings.allowCommands(),
                 settings.allowHttp(),
                 settings.rebalanceAllowEviction() && settings.hintsEnabled(),
+                settings.rebalanceReplaceFirst(),
                 settings.fallAfter());
     }
 

@@ -41,6 +41,7 @@ public class ClusterInformers {
     private final ClusterState cluster;
     private final PolicyInformer policies;
     private final boolean hintsEnabled;
+    private final boolean plansMoves;
 
     ClusterInformers(
             KubernetesClient client,
@@ -72,7 +73,8 @@ public class ClusterInformers {
                 nodes::removeStats,
                 true);
         informers.watch(client.pods().inAnyNamespace(), Pod::new, cluster.pods()::put, cluster.pods()::remove, true);
-        if (settings.hintsEnabled()) {
+        plansMoves = settings.hintsEnabled() || settings.readOnly();
+        if (plansMoves) {
             cluster.listers().forHints().forEach(lister -> watch(lister, true));
             cluster.listers().forVolumes().forEach(lister -> watch(lister, true));
             cluster.listers().forMoves().forEach(lister -> watch(lister, false));
@@ -85,7 +87,7 @@ public class ClusterInformers {
                     cluster.workloads()::remove,
                     false);
         }
-        if (settings.hintsEnabled() || workloadStats.enabled()) {
+        if (plansMoves || workloadStats.enabled()) {
             followOnceSynced(cluster.clock().instant().plus(MAX_RESTORE_WAIT));
         }
     }
@@ -101,6 +103,13 @@ public class ClusterInformers {
     /** The same, but never if hints are off. */
     public void whenHinting(Runnable action) {
         if (hintsEnabled) {
+            whenFollowing(action);
+        }
+    }
+
+    /** The same, in a read-only install too. */
+    public void whenPlanning(Runnable action) {
+        if (plansMoves) {
             whenFollowing(action);
         }
     }

@@ -2,7 +2,7 @@ package dev.loadline.operator;
 
 import dev.loadline.api.NoProxy;
 import dev.loadline.core.model.policy.InstallOptions;
-import dev.loadline.operator.disruption.scaledown.DeletionCostCleanup;
+import dev.loadline.operator.disruption.PodCleanup;
 import dev.loadline.operator.kube.ApiSerialization;
 import dev.loadline.operator.kube.InstallCheck;
 import dev.loadline.operator.nodeload.NodeCleanup;
@@ -60,6 +60,8 @@ public final class Main {
 
     private static int cleanUp(KubernetesClient client, String namespace, String lease) throws InterruptedException {
         var cleanup = new NodeCleanup(client);
+        // At once, and again when no operator can detach another.
+        int putBack = new PodCleanup(client).clearPods().putBack();
         if (!cleanup.awaitNoLeader(namespace, lease)) {
             System.err.printf(
                     "An operator still holds the lease %s/%s and would put the labels back: stop it first%n",
@@ -69,9 +71,10 @@ public final class Main {
         NodeCleanup.Outcome outcome = cleanup.clearNodes();
         System.out.printf("Removed Loadline's labels and taints from %d nodes%n", outcome.cleared());
         outcome.failures().forEach(System.err::println);
-        DeletionCostCleanup.Outcome costs = new DeletionCostCleanup(client).clearPods();
-        System.out.printf("Removed Loadline's deletion cost from %d pods%n", costs.cleared());
-        costs.failures().forEach(System.err::println);
-        return outcome.failures().isEmpty() && costs.failures().isEmpty() ? 0 : 1;
+        PodCleanup.Outcome pods = new PodCleanup(client).clearPods();
+        System.out.printf(
+                "Put %d detached pods back, and removed Loadline's deletion costs%n", putBack + pods.putBack());
+        pods.failures().forEach(System.err::println);
+        return outcome.failures().isEmpty() && pods.failures().isEmpty() ? 0 : 1;
     }
 }

@@ -50,6 +50,14 @@ public interface Settings {
     @WithDefault("false")
     boolean rebalanceAllowEviction();
 
+    /** Whether a pod may be taken out of its ReplicaSet while its replacement starts. */
+    @WithDefault("true")
+    boolean rebalanceReplaceFirst();
+
+    /** Then hints are off, and yet it says what would move. */
+    @WithDefault("false")
+    boolean readOnly();
+
     /** How long a moved pod's replacement may take to become Ready. */
     @WithDefault("5m")
     Duration rebalanceReadyTimeout();

@@ -17,6 +17,8 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -43,8 +45,9 @@ public class WriteGate {
         NODE_LOAD(NODE_VIEWS),
         /** While another view has stopped, the annotation says so. */
         POD_ANNOTATION(List.of(), Pod.class),
+        /** By a guard. Finishing or undoing a move needs no more. */
         EVICTION(NODE_VIEWS, Pod.class),
-        /** Budgets are left out, since the Eviction API has the last word on them. */
+        /** Starting one. */
         MOVE(
                 NODE_VIEWS,
                 Pod.class,
@@ -53,7 +56,9 @@ public class WriteGate {
                 ResourceQuota.class,
                 PersistentVolumeClaim.class,
                 PersistentVolume.class,
-                StorageClass.class),
+                StorageClass.class,
+                PodDisruptionBudget.class,
+                NetworkPolicy.class),
         DELETION_COST(NODE_VIEWS, Pod.class, Namespace.class),
         WORKLOAD_STATS(List.of(), WorkloadResourceStats.class);
 

@@ -43,7 +43,7 @@ class WriteGateTest {
         stopped.addAll(List.of(PodDisruptionBudget.class, WorkloadResourceStats.class));
 
         assertThat(Stream.of(Write.values()).filter(write -> !gate.allows(write)))
-                .containsOnly(Write.WORKLOAD_STATS);
+                .containsOnly(Write.WORKLOAD_STATS, Write.MOVE);
     }
 
     @Test

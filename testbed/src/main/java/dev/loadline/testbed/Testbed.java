@@ -7,6 +7,7 @@ import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.RawStats;
 import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.CloseStack;
+import dev.loadline.testbed.process.DaemonThreads;
 import dev.loadline.testbed.process.Disk;
 import dev.loadline.testbed.process.Tool;
 import dev.loadline.testbed.process.Wait;
@@ -18,11 +19,13 @@ import dev.loadline.testbed.release.Replicas;
 import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /** A real control plane on loopback and all that runs against it. Closing it ends every process that it started. */
@@ -137,6 +140,27 @@ public final class Testbed implements AutoCloseable {
     /** See {@link Release#apply}. No program runs until it is started. */
     public String install(String... values) {
         return release.apply(values);
+    }
+
+    /** {@code helm uninstall}, with the hook's program run as its pod would be. Returns what Helm printed. */
+    public String uninstall() {
+        var helm = CompletableFuture.supplyAsync(
+                () -> helm().run("uninstall", Release.NAME, "--namespace=" + Release.NAMESPACE),
+                task -> DaemonThreads.named("helm").newThread(task).start());
+        var pods = client.pods()
+                .inNamespace(Release.NAMESPACE)
+                .withLabel("job-name", "loadline-cleanup")
+                .withField("status.phase", "Running");
+        Pod hook = Wait.patiently("the hook's pod")
+                .until(() -> pods.list().getItems(), found -> !found.isEmpty())
+                .get(0);
+        var cleanup =
+                launchOperator(release.launchOf(hook.getSpec(), "cleanup")).process();
+        if (cleanup.exitCode() != 0) {
+            throw new IllegalStateException("The cleanup failed: " + cleanup.log());
+        }
+        kubelet.complete(hook);
+        return helm.join();
     }
 
     public OperatorProcess startOperator() {

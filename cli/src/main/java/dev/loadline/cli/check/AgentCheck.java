@@ -2,9 +2,9 @@ package dev.loadline.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.AgentlessNodes;
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.core.common.Words;
@@ -32,7 +32,7 @@ final class AgentCheck {
     private static final String OS = "kubernetes.io/os";
     private static final Pattern FULL_NODE = Pattern.compile("Insufficient|Too many pods");
 
-    private final Snapshot snapshot;
+    private final ClusterReading snapshot;
     private final Install install;
     private final Map<String, JsonNode> podsByNode = new HashMap<>();
     private final List<PodConstraints> daemonSets = new ArrayList<>();
@@ -41,7 +41,7 @@ final class AgentCheck {
     /** What some nodes have in common. In {@code detail}, the nodes take the place of {@code NODES}. */
     private record Cause(Finding.Result result, String detail, String wayOut) {}
 
-    AgentCheck(Snapshot snapshot, Install install) {
+    AgentCheck(ClusterReading snapshot, Install install) {
         this.snapshot = snapshot;
         this.install = install;
     }

@@ -1,8 +1,8 @@
 package dev.loadline.cli.check;
 
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.output.Column;
@@ -30,7 +30,7 @@ public record Checks(List<Finding> findings) {
                     "all are missing: Loadline is not installed",
                     "Install the Helm chart. To see first what it would gain, run kubectl loadline report")));
         }
-        var snapshot = new Snapshot(reads, install);
+        var snapshot = new ClusterReading(reads, install);
         List<Finding> policies = PolicyCheck.policies(snapshot);
         List<Finding> findings = Stream.of(
                         CrdCheck.run(reads, install),
@@ -73,7 +73,7 @@ public record Checks(List<Finding> findings) {
         terminal.notes(notes);
     }
 
-    private static List<Finding> agents(Snapshot snapshot, Install install, @Nullable String nodeLabels) {
+    private static List<Finding> agents(ClusterReading snapshot, Install install, @Nullable String nodeLabels) {
         Reads reads = snapshot.reads();
         if (!reads.serves(Kind.NODE_STATS)) {
             return List.of(Finding.notChecked(AgentCheck.NAME, "the CRD for their stats is missing"));

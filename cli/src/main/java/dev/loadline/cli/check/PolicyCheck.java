@@ -1,7 +1,7 @@
 package dev.loadline.cli.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.loadline.cli.cluster.Snapshot;
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.core.cache.NodeCache;
@@ -23,7 +23,7 @@ final class PolicyCheck {
     private PolicyCheck() {}
 
     /** They are read here with the operator's code, so a fault shows even while no leader writes their status. */
-    static List<Finding> policies(Snapshot snapshot) {
+    static List<Finding> policies(ClusterReading snapshot) {
         NodeCache cache = snapshot.nodeCache();
         return each(snapshot, Kind.POLICIES, POLICIES, "there are none, so the defaults apply", "valid", object -> {
             String name = Json.name(object);
@@ -36,7 +36,7 @@ final class PolicyCheck {
         });
     }
 
-    static List<Finding> monitors(Snapshot snapshot) {
+    static List<Finding> monitors(ClusterReading snapshot) {
         NodeCache cache = snapshot.nodeCache();
         return each(snapshot, Kind.MONITORS, MONITORS, "there are none", "working", object -> {
             String name = Json.name(object);
@@ -102,7 +102,7 @@ final class PolicyCheck {
     }
 
     private static List<Finding> each(
-            Snapshot snapshot,
+            ClusterReading snapshot,
             Kind kind,
             String check,
             String ifNone,

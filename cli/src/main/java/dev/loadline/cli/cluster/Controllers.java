@@ -56,11 +56,10 @@ final class Controllers {
         return reads.list(
                         Kind.DEPLOYMENTS.in(namespace),
                         object -> {
-                            // Only its generation and status are needed, and thousands are kept.
+                            // Its template is not needed, and thousands are kept.
+                            object.withObjectProperty("spec").retain("strategy", "minReadySeconds");
                             object.withObjectProperty("metadata").retain("uid", "generation");
-                            owners.put(
-                                    object.at("/metadata/uid").asText(),
-                                    Json.bind(object.without("spec"), Deployment.class));
+                            owners.put(object.at("/metadata/uid").asText(), Json.bind(object, Deployment.class));
                         },
                         CONSEQUENCE)
                 && read(

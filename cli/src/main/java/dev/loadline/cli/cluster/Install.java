@@ -69,12 +69,11 @@ public record Install(
                 Map.copyOf(env));
     }
 
-    /** As if every namespace were opted in and every switch on, with this install's settings for placement. */
-    public Install withEverythingOn() {
+    /** As if every namespace but kube-system were opted in. */
+    public Install withEveryNamespace() {
         var settings = new HashMap<>(env);
-        settings.keySet().removeIf(name -> !name.startsWith("LOADLINE_PLACEMENT_"));
         settings.put("LOADLINE_HINTS_SCOPE", "all");
-        return new Install("kube-system", release, null, settings);
+        return new Install("kube-system", release, version, settings);
     }
 
     public boolean seen() {
@@ -109,6 +108,7 @@ public record Install(
                 allows("LOADLINE_ALLOW_COMMANDS"),
                 allows("LOADLINE_ALLOW_HTTP"),
                 allows("LOADLINE_REBALANCE_ALLOW_EVICTION") && hintsEnabled(),
+                !is("LOADLINE_REBALANCE_REPLACE_FIRST", "false"),
                 Durations.parse(Defaults.FALL_AFTER).orElseThrow());
     }
 

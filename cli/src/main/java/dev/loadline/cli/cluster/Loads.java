@@ -54,13 +54,13 @@ public final class Loads {
      *
      * @param withPods whether the use of pods and workloads is wanted
      */
-    public Source readInto(Snapshot snapshot, boolean withPods) {
+    public Source readInto(ClusterReading snapshot, boolean withPods) {
         Source source = read(snapshot, withPods);
         readings += source == Source.NONE ? 0 : 1;
         return source;
     }
 
-    private Source read(Snapshot snapshot, boolean withPods) {
+    private Source read(ClusterReading snapshot, boolean withPods) {
         Optional<String> noAgents = readAgents(snapshot, withPods);
         if (noAgents.isEmpty()) {
             return Source.AGENTS;
@@ -101,7 +101,7 @@ public final class Loads {
     }
 
     /** Returns why there are no figures from agents. */
-    private Optional<String> readAgents(Snapshot snapshot, boolean withPods) {
+    private Optional<String> readAgents(ClusterReading snapshot, boolean withPods) {
         if (!reads.serves(Kind.NODE_STATS)) {
             return Optional.of("Loadline is not installed");
         }
@@ -113,7 +113,7 @@ public final class Loads {
     }
 
     /** The stored verdict is of the last reading, and not of the mean. */
-    private void put(ObjectNode stats, Snapshot snapshot) {
+    private void put(ObjectNode stats, ClusterReading snapshot) {
         snapshot.putStats(stats);
         if (readings > 0
                 && snapshot.nodeCache()
@@ -167,7 +167,7 @@ public final class Loads {
     }
 
     /** What an agent would have reported, with every pod listed. */
-    private ObjectNode asStats(NodeView node, CpuAndMemory use, Snapshot snapshot) {
+    private ObjectNode asStats(NodeView node, CpuAndMemory use, ClusterReading snapshot) {
         CpuAndMemory size = node.capacity();
         CpuAndMemory used = use.atMost(size);
         ObjectNode stats = JsonNodeFactory.instance.objectNode();

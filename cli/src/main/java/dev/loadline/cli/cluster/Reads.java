@@ -1,5 +1,6 @@
 package dev.loadline.cli.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.cli.kube.ApiRefusal;
 import dev.loadline.cli.kube.ApiServer;
@@ -9,6 +10,7 @@ import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
 import dev.loadline.core.common.Words;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,8 @@ public final class Reads {
     private final ApiServer api;
     private final Set<String> notes = new LinkedHashSet<>();
     private final Set<String> loadlineKinds;
+    private final Set<Kind> refused = EnumSet.noneOf(Kind.class);
+    private final Set<Kind> read = EnumSet.noneOf(Kind.class);
 
     public Reads(ApiServer api) {
         this.api = api;
@@ -37,6 +41,31 @@ public final class Reads {
 
     public void note(String note) {
         notes.add(note);
+    }
+
+    public boolean wasRefused(Kind kind) {
+        return refused.contains(kind);
+    }
+
+    /** Whether the user has been refused that kind, and has read none of it in another way. */
+    public boolean lacks(Kind kind) {
+        return refused.contains(kind) && !read.contains(kind);
+    }
+
+    /** The kinds that {@link #lacks} is true of, as kubectl names them. */
+    public List<String> lacking() {
+        return refused.stream().filter(this::lacks).map(Kind::fullName).toList();
+    }
+
+    /** For a user who may not list the kind. Returns whether the object was read. */
+    public boolean get(Query query, String name, Consumer<JsonNode> action) {
+        try {
+            api.get(query, name).ifPresent(action);
+        } catch (ApiRefusal e) {
+            return false;
+        }
+        read.add(query.kind());
+        return true;
     }
 
     public List<String> notes() {
@@ -72,11 +101,13 @@ public final class Reads {
             if (e.badRequest()) {
                 throw e;
             }
+            refused.add(query.kind());
             return Optional.of(
                     e.forbidden()
                             ? "you may not list " + query.describe()
                             : "cannot list %s (%s)".formatted(query.describe(), e.getMessage()));
         }
+        read.add(query.kind());
         if (!unreadable.isEmpty()) {
             note("left out %s that cannot be read: %s".formatted(query.kind().fullName(), Words.some(unreadable)));
         }

@@ -1,7 +1,9 @@
 package dev.loadline.cli.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
+import dev.loadline.cli.kube.Query;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.Lister;
 import dev.loadline.core.common.CpuAndMemory;
@@ -17,11 +19,15 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot with all else that bears on placing and moving pods. It starts as a new replica of the operator would. */
 public record WholeCluster(
-        Snapshot snapshot, MoveFacts facts, Map<String, CpuAndMemory> usesByUid, Map<String, WorkloadUse> learned) {
+        ClusterReading snapshot,
+        MoveFacts facts,
+        Map<String, CpuAndMemory> usesByUid,
+        Map<String, WorkloadUse> learned) {
     /** As long as the operator needs to believe what it has measured of a workload, in place of its guess. */
     private static final double CONVINCING_POD_SECONDS = 1200;
 
@@ -30,7 +36,7 @@ public record WholeCluster(
      *
      * @param namespace the only one whose pods will be asked about, or null for all
      */
-    public static WholeCluster read(Snapshot snapshot, Loads loads, @Nullable String namespace) {
+    public static WholeCluster read(ClusterReading snapshot, Loads loads, @Nullable String namespace) {
         ClusterState state = snapshot.newState();
         state.listers().forHints().forEach(lister -> read(lister, snapshot.reads(), namespace));
         state.listers().forMoves().forEach(lister -> read(lister, snapshot.reads(), namespace));
@@ -62,17 +68,26 @@ public record WholeCluster(
         return Optional.ofNullable(usesByUid.get(pod.uid())).filter(use -> !use.equals(CpuAndMemory.NONE));
     }
 
+    /** One namespace's objects will do, but for network policies, which can name its pods from any. */
     @SuppressWarnings("unchecked") // An object's class is that of its own type.
     private static <T extends HasMetadata> void read(Lister<T, ?> lister, Reads reads, @Nullable String namespace) {
         T blank = lister.blank();
-        reads.list(
-                Kind.of(blank).in(blank instanceof Namespaced ? namespace : null),
-                object -> lister.put(Json.bind(object, (Class<T>) blank.getClass())),
-                lister.ifUnread());
+        Kind kind = Kind.of(blank);
+        Consumer<JsonNode> put = object -> lister.put(Json.bind(object, (Class<T>) blank.getClass()));
+        Query query = kind.in(blank instanceof Namespaced ? namespace : null);
+        if (namespace != null
+                && kind == Kind.NETWORK_POLICIES
+                && reads.attempt(kind.all(), put::accept).isEmpty()) {
+            return;
+        }
+        if (!reads.list(query, put::accept, lister.ifUnread()) && namespace != null && kind == Kind.NAMESPACES) {
+            reads.get(query, namespace, put);
+        }
     }
 
     /** The figures of a workload whose pods are unlike are of one shape only, so they are not given for the whole. */
-    private static void restoreWorkloads(Snapshot snapshot, StoredWorkloads stored, Map<String, WorkloadUse> learned) {
+    private static void restoreWorkloads(
+            ClusterReading snapshot, StoredWorkloads stored, Map<String, WorkloadUse> learned) {
         if (!snapshot.reads().serves(Kind.WORKLOAD_STATS)) {
             return;
         }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -32,14 +33,22 @@ public record Findings(
         List<HotNode> hot,
         List<NodeFigures> freed) {
 
-    /** An overloaded node, and the moves that would cool it. */
-    record HotNode(NodeFigures node, List<Step> steps, String whyNone) {}
+    /** An overloaded node, the moves that would cool it, and what keeps those from being made now. */
+    record HotNode(NodeFigures node, List<Step> steps, String whyNone, Optional<String> hold) {}
 
     /** A move, with both nodes as they are just before it. */
     record Step(Move move, NodeFigures from, NodeFigures to) {}
 
     List<Step> steps() {
         return hot.stream().flatMap(node -> node.steps().stream()).toList();
+    }
+
+    List<String> holds() {
+        return hot.stream()
+                .filter(node -> !node.steps().isEmpty())
+                .flatMap(node -> node.hold().stream())
+                .distinct()
+                .toList();
     }
 
     List<HotNode> uncooled() {

@@ -82,6 +82,7 @@ public final class ReportPrinter {
         report.set("overRequests", workloads(findings.over()));
         report.set("underRequests", workloads(findings.under()));
         report.set("moves", moves(findings.steps()));
+        findings.holds().forEach(report.putArray("movesHeldBy")::add);
         ArrayNode uncooled = report.putArray("uncooledNodes");
         findings.uncooled()
                 .forEach(hot ->

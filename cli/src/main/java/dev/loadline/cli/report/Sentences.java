@@ -87,7 +87,7 @@ record Sentences(Findings findings) {
     }
 
     List<String> caveats() {
-        var lines = new ArrayList<String>();
+        var lines = new ArrayList<>(findings.holds());
         if (findings.readings() == 1) {
             lines.add("These figures are from one reading, and load varies. --for 10m samples for longer.");
         }

@@ -1,10 +1,10 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.api.Keys;
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.cli.kube.ApiServer;
@@ -17,6 +17,7 @@ import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MovePlanner;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Resource;
+import dev.loadline.core.disruption.rebalance.MoveOutlook;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.nodeload.NodeRow;
@@ -56,7 +57,7 @@ public final class Survey {
         if (!sampleFor.isZero()) {
             sample(loads, new ProgressBar(terminal, "Sampling", sampleFor));
         }
-        Snapshot snapshot = readNodes();
+        ClusterReading snapshot = readNodes();
         reads.require(Kind.PODS.all().withFields("status.phase!=Succeeded"), snapshot::putPod);
         Loads.Source source = read(loads, snapshot);
         var cluster = WholeCluster.read(snapshot, loads, null);
@@ -66,7 +67,7 @@ public final class Survey {
     /** All readings but the last, which comes with the pods. The first shows at once if there is nothing to read. */
     private void sample(Loads loads, ProgressBar progress) {
         long start = System.nanoTime();
-        Snapshot snapshot = readNodes();
+        ClusterReading snapshot = readNodes();
         read(loads, snapshot);
         progress.start();
         try {
@@ -85,7 +86,7 @@ public final class Survey {
     }
 
     /** One lost reading must not cost the user all the others. */
-    private void readAgain(Loads loads, Snapshot snapshot) {
+    private void readAgain(Loads loads, ClusterReading snapshot) {
         try {
             loads.readInto(snapshot, /* withPods= */ true);
         } catch (CommandFailure e) {
@@ -97,10 +98,10 @@ public final class Survey {
         return Duration.ofNanos(System.nanoTime() - startNanos);
     }
 
-    private Snapshot readNodes() {
+    private ClusterReading readNodes() {
         Install install =
                 reads.serves(Kind.NODE_STATS) ? Install.find(reads, Install.DEFAULTS.namespace()) : Install.DEFAULTS;
-        var snapshot = new Snapshot(reads, install.withEverythingOn());
+        var snapshot = new ClusterReading(reads, install.withEveryNamespace());
         snapshot.readPolicies();
         reads.require(Kind.NODES.all().withLabels(nodeLabels), snapshot::putNode);
         if (snapshot.nodes().isEmpty()) {
@@ -109,7 +110,7 @@ public final class Survey {
         return snapshot;
     }
 
-    private static Loads.Source read(Loads loads, Snapshot snapshot) {
+    private static Loads.Source read(Loads loads, ClusterReading snapshot) {
         Loads.Source source = loads.readInto(snapshot, /* withPods= */ true);
         if (source == Loads.Source.NONE) {
             throw new CommandFailure("there is no load to report on: " + loads.whyNone());
@@ -122,7 +123,7 @@ public final class Survey {
     }
 
     private Findings judge(WholeCluster cluster, Loads.Source source, int readings, Duration sampledFor) {
-        Snapshot snapshot = cluster.snapshot();
+        ClusterReading snapshot = cluster.snapshot();
         var nodes = new LinkedHashMap<String, NodeFigures>();
         snapshot.nodes().stream()
                 .map(state -> NodeRow.of(state).withPods(snapshot.podCache().onNode(state.name())))
@@ -189,7 +190,8 @@ public final class Survey {
                 hot.add(new Findings.HotNode(
                         node,
                         steps,
-                        plan.withheld() == null ? whyNone : plan.withheld().describe()));
+                        plan.withheld() == null ? whyNone : plan.whyWithheld(),
+                        MoveOutlook.hold(node.state(), cluster.state())));
             }
         }
         return hot;

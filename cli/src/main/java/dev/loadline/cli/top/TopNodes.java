@@ -1,9 +1,9 @@
 package dev.loadline.cli.top;
 
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Kind;
 import dev.loadline.cli.kube.Query;
@@ -44,7 +44,7 @@ public final class TopNodes {
     private TopNodes() {}
 
     public static List<NodeRow> read(Reads reads, @Nullable String labels, @Nullable String name) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS);
+        var snapshot = new ClusterReading(reads, Install.DEFAULTS);
         snapshot.readPolicies();
         Query wanted = Kind.NODES.all().withLabels(labels).withFields(name == null ? null : "metadata.name=" + name);
         reads.attempt(wanted, snapshot::putNode).ifPresent(why -> nameNodesAfterStats(snapshot, wanted, why));
@@ -83,7 +83,7 @@ public final class TopNodes {
     }
 
     /** For a user who may read the stats and not the nodes. */
-    private static void nameNodesAfterStats(Snapshot snapshot, Query wanted, String whyNoNodes) {
+    private static void nameNodesAfterStats(ClusterReading snapshot, Query wanted, String whyNoNodes) {
         Reads reads = snapshot.reads();
         if (wanted.labels() != null
                 || !reads.serves(Kind.NODE_STATS)
@@ -94,7 +94,7 @@ public final class TopNodes {
         reads.note(whyNoNodes + ", so nodes with no stats are missing, as are taints and cordons");
     }
 
-    private static boolean readPodsOn(List<String> nodes, Snapshot snapshot) {
+    private static boolean readPodsOn(List<String> nodes, ClusterReading snapshot) {
         List<String> fields = nodes.size() > MAX_LISTS
                 ? List.of("spec.nodeName!=")
                 : nodes.stream().map(node -> "spec.nodeName=" + node).toList();

@@ -1,9 +1,9 @@
 package dev.loadline.cli.top;
 
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.MetricsApi;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
@@ -50,7 +50,7 @@ public final class TopPods {
 
     /** Every pod that is on a node, with no figures where none is known. */
     public static List<Row> read(Reads reads, Query wanted) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS);
+        var snapshot = new ClusterReading(reads, Install.DEFAULTS);
         reads.require(wanted, snapshot::putPod);
         List<PodView> pods = snapshot.placedPods()
                 .sorted(Comparator.comparing(PodView::namespace).thenComparing(PodView::name))
@@ -83,7 +83,7 @@ public final class TopPods {
     }
 
     /** Returns why there are no figures from agents. The pods name their nodes, so no right to read nodes is needed. */
-    private static Optional<String> readStats(Snapshot snapshot, List<PodView> pods) {
+    private static Optional<String> readStats(ClusterReading snapshot, List<PodView> pods) {
         if (!snapshot.reads().serves(Kind.NODE_STATS)) {
             return Optional.of("Loadline is not installed");
         }
@@ -103,7 +103,7 @@ public final class TopPods {
                         : Optional.of("no agent on these pods' nodes has sent fresh stats"));
     }
 
-    private static Row fromStats(PodView pod, Snapshot snapshot) {
+    private static Row fromStats(PodView pod, ClusterReading snapshot) {
         Optional<NodeRow> node = Optional.ofNullable(pod.nodeName())
                 .flatMap(snapshot.nodeCache()::node)
                 .map(NodeRow::of);

@@ -1,9 +1,9 @@
 package dev.loadline.cli.top;
 
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.MetricsApi;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Kind;
@@ -59,7 +59,7 @@ public final class TopWorkloads {
     }
 
     private static List<WorkloadUse> readAll(Reads reads, @Nullable String namespace, @Nullable String labels) {
-        var snapshot = new Snapshot(reads, Install.DEFAULTS);
+        var snapshot = new ClusterReading(reads, Install.DEFAULTS);
         Query pods = Kind.PODS.in(namespace).withLabels(labels);
         Optional<String> noPods = reads.attempt(pods, snapshot::putPod);
         var learned = new TreeMap<String, WorkloadUse>();

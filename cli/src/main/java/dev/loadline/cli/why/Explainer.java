@@ -1,28 +1,23 @@
 package dev.loadline.cli.why;
 
-import dev.loadline.api.Durations;
 import dev.loadline.api.Keys;
+import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
 import dev.loadline.cli.cluster.Reads;
-import dev.loadline.cli.cluster.Snapshot;
 import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.kube.Kind;
+import dev.loadline.core.cache.Listers;
 import dev.loadline.core.common.Words;
-import dev.loadline.core.disruption.plan.MovePlanner;
-import dev.loadline.core.disruption.plan.NodePlan;
-import dev.loadline.core.disruption.plan.Obstacle;
-import dev.loadline.core.disruption.plan.Resource;
-import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.disruption.rebalance.MoveOutlook;
+import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.model.policy.GuardRules;
-import dev.loadline.core.model.policy.RebalanceRule;
 import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.placement.Hint;
 import dev.loadline.core.placement.HintScope;
-import dev.loadline.core.placement.Ranking;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,13 +31,15 @@ public final class Explainer {
     private final Reads reads;
     private final PodView pod;
     private final Install install;
-    private final Snapshot snapshot;
+    private final boolean installHidden;
+    private final ClusterReading snapshot;
 
     public Explainer(Reads reads, PodView pod) {
         this.reads = reads;
         this.pod = pod;
         install = Install.find(reads, pod.namespace());
-        snapshot = new Snapshot(reads, install);
+        installHidden = !install.seen() && reads.serves(Kind.NODE_STATS) && reads.wasRefused(Kind.DEPLOYMENTS);
+        snapshot = new ClusterReading(reads, install);
     }
 
     public Explanation explain() {
@@ -57,27 +54,57 @@ public final class Explainer {
                     List.of("It is never moved: " + what + "."));
         }
         snapshot.readPolicies();
-        if (!reads.list(Kind.NODES.all(), snapshot::putNode, "there is no ranking, and moves are not judged")) {
-            return new Explanation(pod, null, atCreation(null), "Not known.", null, List.of("Not known."));
-        }
+        boolean seesNodes = reads.list(Kind.NODES.all(), snapshot::putNode, "there is no ranking");
         readPods();
         var loads = new Loads(reads);
-        if (loads.readInto(snapshot, /* withPods= */ true) == Loads.Source.NONE) {
+        boolean seesLoad = seesNodes && loads.readInto(snapshot, /* withPods= */ true) != Loads.Source.NONE;
+        if (seesNodes && !seesLoad) {
             reads.note(loads.whyNone() + ", so the load of nodes is not known");
         }
         var cluster = WholeCluster.read(snapshot, loads, pod.namespace());
+        boolean optInKnown = isOptInKnown(cluster.state().listers());
+        if (!optInKnown) {
+            assumeOptIn(cluster.state().listers());
+        }
         Hint hint = cluster.state().explain(pod);
-        Ranking ranking = hint.ranking();
-        ranking.warnings().forEach(reads::note);
-        Optional<NodeState> node = Optional.ofNullable(pod.nodeName()).flatMap(snapshot.nodeCache()::node);
+        hint.ranking().warnings().forEach(reads::note);
+        var moves = new ArrayList<String>();
+        if (seesLoad || reads.lacking().isEmpty()) {
+            moves.addAll(MoveOutlook.of(pod, cluster.facts()).sentences());
+        } else {
+            moves.add(MoveOutlook.byRulesAlone(pod, cluster.facts()).orElse("No rule of its own keeps it in place."));
+            moves.addAll(OperatorsWords.about(pod, reads));
+        }
+        if (!optInKnown) {
+            moves.add("Whether it is opted in to hints is not known, and it is taken to be.");
+        }
+        if (installHidden || !reads.lacking().isEmpty()) {
+            moves.add("What else may hold it is not known, since you may not read %s."
+                    .formatted(reads.lacking().isEmpty() ? "Loadline's Deployment" : Words.some(reads.lacking())));
+        }
         return new Explanation(
                 pod,
-                node.map(NodeRow::of).orElse(null),
-                atCreation(cluster),
-                hint.reason(),
-                ranking,
-                node.map(state -> moves(state, cluster))
-                        .orElse(List.of("It is on no node, so there is nothing to move.")));
+                cluster.state().nodeOf(pod).map(NodeRow::of).orElse(null),
+                atCreation(optInKnown ? cluster : null),
+                seesNodes ? hint.reason() : "Not known.",
+                seesNodes ? hint.ranking() : null,
+                moves);
+    }
+
+    /** With no label on the pod or its namespace, it depends on the install's scope. */
+    private boolean isOptInKnown(Listers listers) {
+        return pod.labels().containsKey(Keys.HINTS)
+                || (!reads.lacks(Kind.NAMESPACES)
+                        && (!installHidden
+                                || listers.namespace(pod.namespace()).labels().containsKey(Keys.HINTS)));
+    }
+
+    private void assumeOptIn(Listers listers) {
+        NamespaceView known = listers.namespace(pod.namespace());
+        var labels = new HashMap<>(known.labels());
+        labels.put(Keys.HINTS, "enabled");
+        listers.namespaces.put(
+                "", known.name(), new NamespaceView(known.name(), labels, known.options(), known.consent()));
     }
 
     private void readPods() {
@@ -92,6 +119,7 @@ public final class Explainer {
         snapshot.podCache().put(pod);
     }
 
+    /** {@code cluster} is absent if it does not show whether the pod is opted in. */
     private List<String> atCreation(@Nullable WholeCluster cluster) {
         PodHint hint = pod.hint();
         if (hint == null) {
@@ -127,58 +155,11 @@ public final class Explainer {
             return ", as it has the label %s=disabled".formatted(Keys.HINTS);
         }
         if (cluster == null) {
-            return "";
+            return ", and whether it is opted in is not known";
         }
         return cluster.state().optedIn(pod)
                 ? ": it is older than its opt-in, or the webhook did not answer (see kubectl loadline check)"
                 : ", as it is not opted in (kubectl label namespace %s %s=enabled)"
                         .formatted(pod.namespace(), Keys.HINTS);
-    }
-
-    private List<String> moves(NodeState node, WholeCluster cluster) {
-        var planner = new MovePlanner(cluster.facts());
-        Optional<Obstacle> obstacle = planner.obstacleTo(pod);
-        boolean hot = node.fresh() && !Resource.overloading(node).isEmpty();
-        var lines = new ArrayList<String>();
-        if (obstacle.isPresent()) {
-            lines.add("It cannot be moved: " + obstacle.get().why() + ".");
-        } else if (hot) {
-            lines.add(outcome(planner.plan(node)));
-        } else {
-            lines.add("It could be moved, were its node overloaded.");
-        }
-        if (!hot) {
-            lines.add(node.name() + (node.fresh() ? " is not overloaded by CPU or memory" : " has no fresh stats")
-                    + ", so nothing is moved off it.");
-        }
-        if (obstacle.isEmpty()) {
-            lines.add(switchedOn(node));
-        }
-        return lines;
-    }
-
-    private String outcome(NodePlan plan) {
-        if (plan.moves().isEmpty()) {
-            return "It may be moved, but no moves would cool its node. "
-                    + (plan.withheld() == null ? "" : plan.withheld().describe() + ".");
-        }
-        return plan.moves().stream()
-                .filter(move -> move.pod().uid().equals(pod.uid()))
-                .findFirst()
-                .map(move -> "It is to move: " + move.describe() + ".")
-                .orElseGet(() -> "It may be moved, but need not be: moving %s cools its node."
-                        .formatted(Words.some(plan.moves().stream()
-                                .map(move -> move.pod().fullName())
-                                .toList())));
-    }
-
-    private static String switchedOn(NodeState node) {
-        RebalanceRule rule = node.policy().rebalance();
-        if (node.dryRun()) {
-            return "Moves are only reported, since its node is under a dry run.";
-        }
-        return rule.action() == GuardRules.Action.EVICT
-                ? "Pods are moved once a node has been overloaded for " + Durations.format(rule.after()) + "."
-                : "Moves are only reported. To make them, set rebalance.action: Evict in a LoadPolicy, and the Helm value rebalance.allowEviction=true.";
     }
 }

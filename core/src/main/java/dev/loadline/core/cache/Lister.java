@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The views of one kind of object. Safe for any thread. */
@@ -73,5 +74,9 @@ public final class Lister<T extends HasMetadata, V> {
 
     public Collection<V> in(String namespace) {
         return byNamespaceAndName.getOrDefault(namespace, Map.of()).values();
+    }
+
+    public Stream<V> all() {
+        return byNamespaceAndName.values().stream().flatMap(views -> views.values().stream());
     }
 }

@@ -3,6 +3,7 @@ package dev.loadline.core.cache;
 import dev.loadline.core.common.Selector;
 import dev.loadline.core.model.namespace.BudgetView;
 import dev.loadline.core.model.namespace.NamespaceView;
+import dev.loadline.core.model.namespace.NetworkPolicyView;
 import dev.loadline.core.model.namespace.QuotaView;
 import dev.loadline.core.model.namespace.ServiceView;
 import dev.loadline.core.model.pod.HintOptions;
@@ -16,6 +17,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.HashMap;
@@ -27,14 +29,16 @@ import java.util.function.Consumer;
 public final class Listers {
     private static final String NO_STORAGE = "pods with such volumes cannot be judged";
 
-    public final Lister<Namespace, NamespaceView> namespaces =
-            new Lister<>(Namespace::new, NamespaceView::of, "what their labels and annotations ask for is not known");
+    public final Lister<Namespace, NamespaceView> namespaces = new Lister<>(
+            Namespace::new, NamespaceView::of, "what their labels and annotations ask for may not be known");
     public final Lister<Service, ServiceView> services =
             new Lister<>(Service::new, ServiceView::of, "the pods behind one may not be kept apart");
     public final Lister<ResourceQuota, QuotaView> quotas =
             new Lister<>(ResourceQuota::new, QuotaView::of, "a move may be shown that a quota has no room for");
     public final Lister<PodDisruptionBudget, BudgetView> budgets =
             new Lister<>(PodDisruptionBudget::new, BudgetView::of, "a move may be shown that a budget would refuse");
+    public final Lister<NetworkPolicy, NetworkPolicyView> networkPolicies = new Lister<>(
+            NetworkPolicy::new, NetworkPolicyView::of, "a move may be shown that one of them stands in the way of");
     public final Lister<PersistentVolumeClaim, ClaimView> claims =
             new Lister<>(PersistentVolumeClaim::new, StorageViews::of, NO_STORAGE);
     public final Lister<PersistentVolume, VolumeView> volumes =
@@ -54,7 +58,7 @@ public final class Listers {
 
     /** What only moves ask about. */
     public List<Lister<?, ?>> forMoves() {
-        return List.of(budgets);
+        return List.of(budgets, networkPolicies);
     }
 
     public NamespaceView namespace(String name) {
@@ -79,7 +83,7 @@ public final class Listers {
 
     /** Whether a quota is known to have no room for a pod that is being created. */
     public boolean overQuota(PodView pod) {
-        return quotas.in(pod.namespace()).stream().anyMatch(quota -> quota.refuses(pod.resources()));
+        return quotas.in(pod.namespace()).stream().anyMatch(quota -> quota.refuses(pod));
     }
 
     public List<BudgetView> budgetsOf(PodView pod) {

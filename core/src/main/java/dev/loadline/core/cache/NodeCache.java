@@ -66,6 +66,10 @@ public class NodeCache {
         policySelector = new PolicySelector(List.of(), List.of(), install.fallAfter());
     }
 
+    public InstallOptions install() {
+        return install;
+    }
+
     /** The listener first hears of every node that is already known. */
     public synchronized void listen(Listener listener) {
         nodes.values().forEach(state -> listener.changed(null, state));

@@ -7,11 +7,14 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +35,10 @@ public class PodCache {
      * A pod on its node.
      *
      * @param since when it was bound or began to run, whichever came last, by this replica's clock if it saw that
+     * @param readySince the same for when it last turned Ready; absent while it is not
      */
-    public record Bound(PodView pod, Instant since) {}
+    public record Bound(
+            PodView pod, Instant since, @Nullable Instant readySince) {}
 
     private final InstantSource clock;
     private final Map<String, Map<String, Bound>> byNodeAndUid = new ConcurrentHashMap<>();
@@ -101,7 +106,11 @@ public class PodCache {
     private void change(@Nullable PodView before, @Nullable PodView after) {
         if (after != null) {
             index(byNamespaceAndName, after.namespace(), after.name(), after);
-            index(byNodeAndUid, after.nodeName(), after.uid(), new Bound(after, since(before, after)));
+            index(
+                    byNodeAndUid,
+                    after.nodeName(),
+                    after.uid(),
+                    new Bound(after, since(before, after), after.ready() ? readySince(before, after) : null));
         } else if (before != null) {
             unindex(byNamespaceAndName, before.namespace(), before.name());
             unindex(byNodeAndUid, before.nodeName(), before.uid());
@@ -125,6 +134,18 @@ public class PodCache {
         return started ? now : bound(before).map(Bound::since).orElse(now);
     }
 
+    private Instant readySince(@Nullable PodView before, PodView after) {
+        Instant now = clock.instant();
+        Instant readyAt = after.health().readyAt();
+        if (before == null) {
+            return readyAt == null || readyAt.isAfter(now) ? now : readyAt;
+        }
+        return bound(before)
+                .filter(known -> Objects.equals(readyAt, before.health().readyAt()))
+                .map(Bound::readySince)
+                .orElse(now);
+    }
+
     private static <T> void index(Map<String, Map<String, T>> index, @Nullable String group, String key, T pod) {
         if (group != null) {
             index.computeIfAbsent(group, absent -> new ConcurrentHashMap<>()).put(key, pod);
@@ -138,5 +159,18 @@ public class PodCache {
                 return pods.isEmpty() ? null : pods;
             });
         }
+    }
+
+    /** A live view, for a loop that must not visit every pod. The test may depend on nothing but the pod. */
+    public Collection<PodView> podsWhere(Predicate<PodView> test) {
+        Map<String, PodView> matching = new ConcurrentHashMap<>();
+        listen((before, after) -> {
+            if (after != null && test.test(after)) {
+                matching.put(after.uid(), after);
+            } else if (before != null) {
+                matching.remove(before.uid());
+            }
+        });
+        return Collections.unmodifiableCollection(matching.values());
     }
 }

@@ -4,6 +4,7 @@ import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.GuardRules;
+import dev.loadline.core.model.policy.Policy;
 import java.util.Optional;
 import java.util.Set;
 
@@ -36,12 +37,16 @@ public enum EvictionExemption {
     }
 
     /** Those that come of the pod and the policy's list, whatever the node's mode and the installation allow. */
-    public static Optional<EvictionExemption> ofPod(PodView pod, NodeState node) {
-        return of(pod, node, true).filter(exemption -> exemption != IGNORED_NODE && exemption != DRY_RUN);
+    public static Optional<EvictionExemption> ofPod(PodView pod, Policy policy) {
+        return of(pod, policy.guards(), NodeMode.ACTIVE, true);
     }
 
     public static Optional<EvictionExemption> of(PodView pod, NodeState node, boolean evictionAllowed) {
-        GuardRules rules = node.policy().guards();
+        return of(pod, node.policy().guards(), node.mode(), evictionAllowed);
+    }
+
+    private static Optional<EvictionExemption> of(
+            PodView pod, GuardRules rules, NodeMode mode, boolean evictionAllowed) {
         for (EvictionExemption exemption : values()) {
             boolean applies = switch (exemption) {
                 case MIRROR -> pod.mirror();
@@ -50,8 +55,8 @@ public enum EvictionExemption {
                 case NOT_RECREATED -> pod.controllerKind() == null || !RECREATORS.contains(pod.controllerKind());
                 case NAMESPACE -> rules.exemptNamespaces().contains(pod.namespace());
                 case LABEL -> rules.exemptPods().matches(pod.labels());
-                case IGNORED_NODE -> node.mode() == NodeMode.IGNORED;
-                case DRY_RUN -> node.dryRun();
+                case IGNORED_NODE -> mode == NodeMode.IGNORED;
+                case DRY_RUN -> mode == NodeMode.DRY_RUN;
                 case NOT_ALLOWED -> !evictionAllowed;
             };
             if (applies) {

@@ -63,14 +63,16 @@ public final class HintTerms {
      * preferences from Karpenter.
      */
     public static List<Term> of(Ranking ranking, PodConstraints constraints) {
-        if (ranking.nodes().isEmpty() || ranking.dryRun()) {
-            return List.of();
-        }
+        return ranking.nodes().isEmpty() || ranking.dryRun() ? List.of() : asIfApplied(ranking, constraints);
+    }
+
+    /** The same, as if the best node's dry run were over. */
+    static List<Term> asIfApplied(Ranking ranking, PodConstraints constraints) {
         long filling = ranking.nodes().stream().filter(Ranking.Ranked::filling).count();
         // The scheduler's default spreading pulls replicas to the emptiest nodes, so the worse half gets no help.
         List<String> values = ranking.nodes().stream()
                 .limit(filling > 0 ? filling : Math.max(FEW, ranking.nodes().size() / 2))
-                .filter(node -> !node.dryRun())
+                .filter(node -> !node.dryRun() || ranking.dryRun())
                 .map(node -> Keys.nodeLabelValue(node.name()))
                 .toList();
         var terms = new ArrayList<Term>(constraints.preferredNodes().isEmpty() ? List.of(OPEN) : List.of());

@@ -17,6 +17,7 @@ import dev.loadline.core.placement.filter.NodeFit;
 import dev.loadline.core.placement.filter.PodTopologySpread;
 import dev.loadline.core.placement.filter.VolumeBinding;
 import dev.loadline.core.placement.score.CandidateNode;
+import dev.loadline.core.placement.score.DefaultScheduler;
 import dev.loadline.core.placement.score.MonitorOrder;
 import dev.loadline.core.placement.score.PreferenceScorer;
 import dev.loadline.core.placement.score.ReplicaSpread;
@@ -29,6 +30,7 @@ import dev.loadline.core.placement.score.Strategy;
 import dev.loadline.core.placement.score.SwingRoom;
 import dev.loadline.core.usage.WorkloadId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -144,6 +146,26 @@ final class NodeRanker {
                 warnings);
     }
 
+    /** The nodes that the pod can run on, whatever their load. Empty too if that cannot be judged. */
+    FeasibleNodes usable() {
+        keepUsable().ifPresent(why -> list.filter(why, node -> false));
+        return list;
+    }
+
+    /** Where the scheduler would bind the pod with these terms. It knows nothing of the nodes that we leave out. */
+    NodeInfo foresee(List<HintTerms.Term> terms, String hinted) {
+        var weights = new HashMap<String, Integer>();
+        terms.forEach(term -> term.labelValues().forEach(value -> weights.merge(value, term.weight(), Integer::sum)));
+        return DefaultScheduler.choose(
+                usable(),
+                pod,
+                node -> weights.getOrDefault(Keys.nodeLabelValue(node.name()), 0),
+                hinted,
+                all,
+                related,
+                listers);
+    }
+
     private @Nullable String namedStrategy() {
         String own = listers.optionsOf(pod).strategy();
         return own == null ? query.purpose().strategy() : own;
@@ -212,7 +234,9 @@ final class NodeRanker {
                 pod,
                 related,
                 listers,
-                node -> leftNode != null || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
+                node -> leftNode != null
+                        || query.closedNode() != null
+                        || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
         scarce.keepFree(list);
     }
 

@@ -140,15 +140,36 @@ public final class Placement {
         return hint(pod.replacement(now), rankExisting(pod, Purpose.EXPLANATION, now), now);
     }
 
-    /** The best node for the pod's replacement in that state, as the webhook would find it. */
+    /** The hint that the pod's replacement would get in that state. */
     public Hint replace(Snapshot state, PodView pod) {
-        return replace(state, pod, Purpose.ALL, null);
+        return replace(state, pod, new Purpose(HintTerms.MAX_NODES, Purpose.ALL, null, pod.nodeName()));
     }
 
-    /** For an estimate: the same among a sample of the nodes, and by that strategy unless the pod names one. */
+    /** For an estimate: the best node among a sample, by that strategy unless the pod names one. */
     public Hint replace(Snapshot state, PodView pod, int sampleSize, @Nullable String strategy) {
+        return replace(state, pod, new Purpose(1, sampleSize, strategy, pod.nodeName()));
+    }
+
+    /** Where the scheduler would bind a replacement whose hint has a destination. Its own scores can outweigh the terms. */
+    public String foresee(Snapshot state, PodView pod, Hint hint) {
+        String hinted = hint.destination().orElseThrow().name();
+        return ranker(state, pod.replacement(state.now()))
+                .foresee(HintTerms.asIfApplied(hint.ranking(), pod.constraints()), hinted)
+                .name();
+    }
+
+    /** Whether there is a node that the pod's replacement can run on, however hot. */
+    public boolean fitsSomewhere(Snapshot state, PodView pod) {
+        return ranker(state, pod.replacement(state.now())).usable().anyMatch(node -> true);
+    }
+
+    private NodeRanker ranker(Snapshot state, PodView pod) {
+        return new NodeRanker(
+                state, pod, listers, new NodeRanker.Query(Purpose.HINT, null, Set.of(), "", 0, CpuAndMemory.NONE));
+    }
+
+    private Hint replace(Snapshot state, PodView pod, Purpose purpose) {
         PodView next = pod.replacement(state.now());
-        var purpose = new Purpose(1, sampleSize, strategy, pod.nodeName());
         Hint hint = hint(
                 next, rank(state, next, purpose, lastTurn(pod), pod.uid().hashCode(), CpuAndMemory.NONE), state.now());
         return hint.ranking().strategy().equals("random")

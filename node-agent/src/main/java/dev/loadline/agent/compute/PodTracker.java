@@ -80,6 +80,9 @@ final class PodTracker {
                     guarded.add(load);
                 }
             }
+            if (resources().memoryShared()) {
+                guarded = ContainerLoad.sharing(guarded, resources().requestBytes());
+            }
         }
     }
 

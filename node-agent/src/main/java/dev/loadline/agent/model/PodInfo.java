@@ -41,12 +41,14 @@ public record PodInfo(
     /** What a monitor needs to find an exporter's pod. */
     public record Endpoint(String address, Map<String, String> labels, boolean ready, boolean terminating) {}
 
+    /** {@code memoryShared} is true of a pod that requests memory as a whole, for its containers to share. */
     public record Resources(
             @Nullable Double requestCores,
             @Nullable Long requestBytes,
             @Nullable Double limitCores,
-            @Nullable Long limitBytes) {
-        public static final Resources NONE = new Resources(null, null, null, null);
+            @Nullable Long limitBytes,
+            boolean memoryShared) {
+        public static final Resources NONE = new Resources(null, null, null, null, false);
     }
 
     public record Container(

@@ -20,7 +20,7 @@ final class PodResources {
 
     static PodInfo.Resources of(JsonNode spec, JsonNode status) {
         var requests = amounts(spec.at(REQUESTS), status.path("allocatedResources"), status.at(REQUESTS));
-        return resources(requests, amounts(spec.at(LIMITS), status.at(LIMITS)));
+        return resources(requests, amounts(spec.at(LIMITS), status.at(LIMITS)), false);
     }
 
     static PodInfo.Resources ofPod(JsonNode pod) {
@@ -40,15 +40,17 @@ final class PodResources {
         var totals = new PodTotals(containers, own, amounts(pod.at("/spec/overhead")), refused);
         var limits = new HashMap<>(Map.of("cpu", totals.limit("cpu"), "memory", totals.limit("memory")));
         limits.values().removeIf(limit -> limit == 0 || limit.isInfinite());
-        return resources(totals.requests(), limits);
+        return resources(totals.requests(), limits, own.spec().requests().containsKey("memory"));
     }
 
-    private static PodInfo.Resources resources(Map<String, Double> requests, Map<String, Double> limits) {
+    private static PodInfo.Resources resources(
+            Map<String, Double> requests, Map<String, Double> limits, boolean memoryShared) {
         return new PodInfo.Resources(
                 requests.get("cpu"),
                 requests.containsKey("memory") ? Math.round(requests.get("memory")) : null,
                 limits.get("cpu"),
-                limits.containsKey("memory") ? Math.round(limits.get("memory")) : null);
+                limits.containsKey("memory") ? Math.round(limits.get("memory")) : null,
+                memoryShared);
     }
 
     private static Part part(boolean lasting, JsonNode spec, JsonNode status) {

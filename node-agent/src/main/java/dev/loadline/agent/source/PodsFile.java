@@ -66,7 +66,7 @@ public final class PodsFile {
         retain(pod, "metadata", "spec", "status");
         retain(pod.path("metadata"), "uid", "namespace", "name", "labels", "annotations", "ownerReferences");
         retain(pod.at("/metadata/labels"), "pod-template-hash", "rollouts-pod-template-hash");
-        retain(pod.at("/metadata/annotations"), PodJson.STATIC_HASH, PodJson.MIRROR, Keys.WORKLOAD);
+        retain(pod.at("/metadata/annotations"), PodJson.STATIC_HASH, PodJson.MIRROR, Keys.WORKLOAD, Keys.DETACHED_FROM);
         retain(
                 pod.path("spec"),
                 "nodeName",

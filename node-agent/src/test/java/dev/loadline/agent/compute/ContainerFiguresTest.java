@@ -16,6 +16,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.loadline.agent.FakeHost;
 import dev.loadline.agent.HostTest;
+import dev.loadline.agent.model.ContainerLoad;
 import dev.loadline.agent.model.PodStats;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -374,6 +375,19 @@ class ContainerFiguresTest extends HostTest {
                 .read();
 
         assertThat(host.sample().pods().get(0).throttledPercent()).isEqualTo(90);
+    }
+
+    @Test
+    void theGuardsGetAPodLevelRequestInPlaceOfTheContainers() {
+        String pod = web("'requests':{'memory':'100Mi'}", running(CID));
+
+        host.pod(1, 1L << 30)
+                .listed(pod.replace("'spec':{", "'spec':{'resources':{'requests':{'memory':'4Gi'}},"))
+                .read();
+
+        assertThat(host.sample().pods().get(0).containers())
+                .extracting(ContainerLoad::requestBytes, ContainerLoad::rssBytes)
+                .containsExactly(tuple(4L << 30, 1L << 30));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.loadline.agent.FakeHost;
 import dev.loadline.agent.model.ContainerLoad;
 import dev.loadline.agent.model.Json;
 import dev.loadline.api.Breach;
+import dev.loadline.api.Quantities;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,28 @@ class BreachDetectorTest {
         assertThat(Objects.requireNonNullElse(node.status.breaches, List.<Breach>of()))
                 .extracting(found -> found.reason)
                 .isEqualTo(breach ? List.of("ExceededShareSize") : List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, ", "3, 5Gi"})
+    void containersThatShareTheirPodsRequestAreJudgedTogether(long gibibytes, String used) {
+        node.configure(MEMORY_GUARD.formatted(""));
+        run(ContainerLoad.sharing(
+                        List.of(
+                                new ContainerLoad("a", "app", 100L << 20, gibibytes * GIB, null, null, null, null),
+                                new ContainerLoad("b", "cache", null, 2 * GIB, null, null, null, null)),
+                        4 * GIB)
+                .toArray(ContainerLoad[]::new));
+
+        node.run(70);
+
+        assertThat(Objects.requireNonNullElse(node.status.breaches, List.<Breach>of()))
+                .extracting(found ->
+                        found.container + " " + Quantities.value(found.used).orElseThrow())
+                .isEqualTo(
+                        used == null
+                                ? List.of()
+                                : List.of("app " + Quantities.parse(used).orElseThrow()));
     }
 
     @Test

@@ -7,7 +7,7 @@ import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.ReplicaStatus;
 import dev.loadline.operator.dashboard.history.HistoryStore;
-import dev.loadline.operator.disruption.rebalance.ControllerReader;
+import dev.loadline.operator.disruption.ControllerReader;
 import dev.loadline.operator.informer.Informers;
 import dev.loadline.operator.kube.LeaderElection;
 import io.fabric8.kubernetes.api.model.Node;

@@ -6,7 +6,6 @@ import dev.loadline.core.decision.DecisionLog;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.EvictionRecord;
 import dev.loadline.core.model.stats.StatsView.Eviction;
-import dev.loadline.operator.disruption.rebalance.MoveReporter;
 import dev.loadline.operator.kube.EventRecorder;
 import dev.loadline.operator.kube.LeaderElection;
 import io.quarkus.runtime.StartupEvent;
@@ -52,7 +51,7 @@ record EvictionLog(LeaderElection election, DecisionLog decisions, EventRecorder
         Eviction eviction = entry.eviction();
         decisions.add(
                 eviction.move() != null
-                        ? MoveReporter.decision(entry.node(), eviction)
+                        ? MoveReporter.decision(entry.node(), eviction, "")
                         : new Decision(
                                 eviction.at(),
                                 Decision.Kind.EVICTION,

@@ -20,6 +20,7 @@ import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Eviction API, one request a call. Fabric8's own {@code evict} will not do. Its client sends a request again
@@ -49,13 +50,18 @@ public class KubernetesEvictionApi implements EvictionApi {
 
     @Override
     public Reply dryRun(PodView pod) {
-        return send(pod, List.of("All"));
+        return send(pod, null, List.of("All"));
     }
 
     @Override
     public Reply evict(PodView pod) {
+        return evict(pod, null);
+    }
+
+    /** With a version, it is {@code GONE} if the pod has changed since. */
+    Reply evict(PodView pod, @Nullable String resourceVersion) {
         return mayEvict.test(pod)
-                ? send(pod, List.of())
+                ? send(pod, resourceVersion, List.of())
                 : new Reply(Result.FAILED, "this replica may no longer evict from its node");
     }
 
@@ -73,7 +79,7 @@ public class KubernetesEvictionApi implements EvictionApi {
         }
     }
 
-    private Reply send(PodView pod, List<String> dryRun) {
+    private Reply send(PodView pod, @Nullable String resourceVersion, List<String> dryRun) {
         Eviction eviction = new EvictionBuilder()
                 .withNewMetadata()
                 .withNamespace(pod.namespace())
@@ -81,7 +87,7 @@ public class KubernetesEvictionApi implements EvictionApi {
                 .endMetadata()
                 .withDeleteOptions(new DeleteOptionsBuilder()
                         .withDryRun(dryRun)
-                        .withNewPreconditions(null, pod.uid())
+                        .withNewPreconditions(resourceVersion, pod.uid())
                         .build())
                 .build();
         // In the query too: that is where admission webhooks learn that they must have no side effects.
@@ -95,7 +101,7 @@ public class KubernetesEvictionApi implements EvictionApi {
         }
     }
 
-    private static Reply refusal(KubernetesClientException e) {
+    static Reply refusal(KubernetesClientException e) {
         Status status = e.getStatus();
         if (status == null) {
             return new Reply(Result.FAILED, "the API server did not answer");

@@ -1,6 +1,7 @@
 package dev.loadline.operator.kube;
 
 import dev.loadline.core.common.Texts;
+import dev.loadline.core.model.pod.PodView;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectReference;
@@ -57,8 +58,8 @@ public class EventRecorder {
         return reference("Node", null, name, uid);
     }
 
-    public static ObjectReference pod(String namespace, String name, String uid) {
-        return reference("Pod", namespace, name, uid);
+    public static ObjectReference pod(PodView pod) {
+        return reference("Pod", pod.namespace(), pod.name(), pod.uid());
     }
 
     private static ObjectReference reference(String kind, @Nullable String namespace, String name, String uid) {

@@ -1,8 +1,11 @@
 package dev.loadline.operator.nodeload;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.disruption.plan.OverloadCause;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.LoadState;
 import dev.loadline.core.model.stats.StatsView;
@@ -38,6 +41,7 @@ class NodeUpdater {
 
     private final Set<String> beingWritten = ConcurrentHashMap.newKeySet();
     private final NodeCache cluster;
+    private final PodCache pods;
     private final NodeWriter nodes;
     private final StatsWriter statsWriter;
     private final EventRecorder events;
@@ -48,7 +52,7 @@ class NodeUpdater {
     private final LabelsAndTaints.Options options;
 
     NodeUpdater(
-            NodeCache cluster,
+            ClusterState state,
             NodeWriter nodes,
             StatsWriter statsWriter,
             EventRecorder events,
@@ -60,7 +64,8 @@ class NodeUpdater {
             throw new IllegalArgumentException("LOADLINE_TAINT_KEY (%s) must be %s or %s"
                     .formatted(settings.taintKey(), Keys.OVERLOADED_TAINT, Keys.AUTOSCALER_TAINT));
         }
-        this.cluster = cluster;
+        cluster = state.nodes();
+        pods = state.pods();
         this.nodes = nodes;
         this.statsWriter = statsWriter;
         this.events = events;
@@ -180,6 +185,12 @@ class NodeUpdater {
             String message =
                     "Load is %s: %s".formatted(verdict.loadState().load().label(), verdict.message());
             events.record(node, change.warning(), change.eventReason(), message);
+        }
+        if (verdict.loadState().overloaded() && (before == null || !before.overloaded())) {
+            cluster.node(state.name())
+                    .flatMap(stored -> OverloadCause.on(stored, pods.onNode(stored.name())))
+                    .ifPresent(
+                            cause -> events.warning(EventRecorder.pod(cause.pod()), "OverloadsNode", cause.describe()));
         }
     }
 

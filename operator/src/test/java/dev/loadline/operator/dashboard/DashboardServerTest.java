@@ -96,7 +96,7 @@ class DashboardServerTest {
                                 staged.state,
                                 history,
                                 decisions,
-                                controller -> Optional.of(new ControllerState(3, false, true)),
+                                controller -> Optional.of(ControllerState.ofDeployment(3)),
                                 replica::get,
                                 staged))
                 .listen("127.0.0.1", 0)
@@ -260,8 +260,8 @@ class DashboardServerTest {
     void aPodsPageSaysWhatKeepsItFromBeingMoved() throws IOException {
         assertThat(json("/api/v1/pods/default/web").get("notMovableBecause").asText())
                 .isEqualTo("no controller is known to recreate it");
-        assertThat(get("/why?pod=web")).contains("It would not be moved: no controller is known to recreate it.");
-        assertThat(get("/why?pod=api-1")).contains("It would not be moved: it belongs to a StatefulSet");
+        assertThat(get("/why?pod=web")).contains("It cannot be moved: no controller is known to recreate it.");
+        assertThat(get("/why?pod=api-1")).contains("It cannot be moved: it is not Ready");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.loadline.testbed.cluster;
 
 import dev.loadline.testbed.process.DaemonThreads;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -26,6 +27,7 @@ public final class FakeKubelet implements AutoCloseable {
     private final KubernetesClient client;
     private final ExecutorService workers = Executors.newFixedThreadPool(4, DaemonThreads.named("fake-kubelet"));
     private final Set<String> queuedVersions = ConcurrentHashMap.newKeySet();
+    private final Set<String> heldOwners = ConcurrentHashMap.newKeySet();
     private final SharedIndexInformer<Pod> informer;
 
     public FakeKubelet(KubernetesClient client) {
@@ -63,7 +65,28 @@ public final class FakeKubelet implements AutoCloseable {
     /** Has a running pod's containers seem to have started an hour ago, which ends its warm-up. */
     public void backdate(Pod pod) {
         Instant startedAt = Instant.now().minus(Duration.ofHours(1)).truncatedTo(ChronoUnit.SECONDS);
-        patchStatus(pod, Map.of("containerStatuses", runningContainers(pod, startedAt.toString())));
+        patchStatus(pod, Map.of("containerStatuses", runningContainers(pod, startedAt.toString(), 0)));
+    }
+
+    /** Has a running pod's containers exit, and start again without turning Ready. */
+    public void crash(Pod pod) {
+        patchStatus(
+                pod,
+                Map.of(
+                        "conditions",
+                        List.of(condition("Ready", "False")),
+                        "containerStatuses",
+                        runningContainers(pod, now(), 1)));
+    }
+
+    /** From now on, new pods of this pod's controller stay Pending. */
+    public void holdSiblingsOf(Pod pod) {
+        heldOwners.add(ownerOf(pod));
+    }
+
+    public void releaseSiblingsOf(Pod pod) {
+        heldOwners.remove(ownerOf(pod));
+        informer.getStore().list().forEach(this::consider);
     }
 
     @Override
@@ -75,7 +98,7 @@ public final class FakeKubelet implements AutoCloseable {
     private void consider(Pod pod) {
         if (pod.getMetadata().getDeletionTimestamp() != null) {
             enqueue(pod, () -> finishDeletion(pod));
-        } else if ("Pending".equals(pod.getStatus().getPhase())) {
+        } else if ("Pending".equals(pod.getStatus().getPhase()) && !heldOwners.contains(ownerOf(pod))) {
             enqueue(pod, () -> start(pod));
         }
     }
@@ -97,7 +120,7 @@ public final class FakeKubelet implements AutoCloseable {
     }
 
     private void start(Pod pod) {
-        var containers = runningContainers(pod, now());
+        var containers = runningContainers(pod, now(), 0);
         var conditions = List.of(condition("PodScheduled", "True"), condition("Ready", "True"));
         var status = Map.of(
                 "phase", "Running", "startTime", now(), "conditions", conditions, "containerStatuses", containers);
@@ -106,7 +129,7 @@ public final class FakeKubelet implements AutoCloseable {
         MergePatch.send(client, path(pod) + "/status", Map.of("metadata", version, "status", status));
     }
 
-    private static List<?> runningContainers(Pod pod, String startedAt) {
+    private static List<?> runningContainers(Pod pod, String startedAt, int restarts) {
         return pod.getSpec().getContainers().stream()
                 .map(container -> Map.of(
                         "name",
@@ -116,9 +139,9 @@ public final class FakeKubelet implements AutoCloseable {
                         "imageID",
                         "",
                         "ready",
-                        true,
+                        restarts == 0,
                         "restartCount",
-                        0,
+                        restarts,
                         "state",
                         Map.of("running", Map.of("startedAt", startedAt))))
                 .toList();
@@ -131,6 +154,13 @@ public final class FakeKubelet implements AutoCloseable {
 
     private void patchStatus(Pod pod, Map<String, ?> status) {
         MergePatch.send(client, path(pod) + "/status", Map.of("status", status));
+    }
+
+    private static String ownerOf(Pod pod) {
+        return pod.getMetadata().getOwnerReferences().stream()
+                .map(OwnerReference::getUid)
+                .findFirst()
+                .orElse("");
     }
 
     private static String path(Pod pod) {

@@ -49,7 +49,7 @@ record DemoReport(DemoCluster cluster, DemoNodes demoNodes, Optional<FakeNode> l
             operator.process().await("the first labels and taints", this::isJudged);
             System.out.printf("%n%s%nLabels and taints:%n%s%n", cluster.statsTable(), marksTable());
         }
-        // It takes half a minute on nodes of its own, so it runs beside the rest.
+        // It takes most of a minute on nodes of its own, so it runs beside the rest.
         Optional<CompletableFuture<String>> moved = moves.map(show -> CompletableFuture.supplyAsync(
                 () -> show.show(simulation),
                 task -> DaemonThreads.named("moves").newThread(task).start()));

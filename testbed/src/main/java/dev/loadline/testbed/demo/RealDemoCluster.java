@@ -15,7 +15,7 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
 
     static RealDemoCluster start(Path dir, HelmValues values) {
         var bed = Testbed.startIn(dir);
-        // First, so that --set can turn it off. Only the demo's own policy for two nodes says Evict.
+        // First, so that --set can turn it off. Only the demo's own policies for four nodes say Evict.
         bed.install(Stream.concat(Stream.of("rebalance.allowEviction=true"), values.settings().stream())
                 .toArray(String[]::new));
         return new RealDemoCluster(bed);
@@ -76,7 +76,10 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
 
     @Override
     public Optional<DemoMoves> moves() {
-        boolean moves = hintsEnabled() && !onlyObserves() && operatorHas("LOADLINE_REBALANCE_ALLOW_EVICTION", "true");
+        boolean moves = hintsEnabled()
+                && operatorHas("LOADLINE_REBALANCE_REPLACE_FIRST", "true")
+                && !onlyObserves()
+                && operatorHas("LOADLINE_REBALANCE_ALLOW_EVICTION", "true");
         return moves ? Optional.of(new DemoMoves(bed)) : Optional.empty();
     }
 

@@ -2,6 +2,10 @@ package dev.loadline.testbed.realnode;
 
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.release.Release;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.util.List;
+import java.util.Map;
 
 /** That a breach which the real agent measures ends in the real kubelet stopping the pod. */
 record EvictionCheck(Testbed bed, Guest guest) {
@@ -17,26 +21,24 @@ record EvictionCheck(Testbed bed, Guest guest) {
     String evictsAnOvereater() {
         bed.apply(TestPods.overeater());
         try {
-            String uid = CheckResult.await("the pod to run", () -> {
-                String running = bed.kubectl()
-                        .run(
-                                "get",
-                                "pods",
-                                "--selector=app=overeater",
-                                "--field-selector=status.phase=Running",
-                                "-o=jsonpath={.items[*].metadata.uid}");
-                return new CheckResult(!running.isEmpty() && hasProcesses(running), running);
+            CheckResult.await("the pods to run", () -> {
+                List<String> running = bed.client().pods().withLabel("app", "overeater").list().getItems().stream()
+                        .filter(Readiness::isPodReady)
+                        .map(pod -> pod.getMetadata().getUid())
+                        .toList();
+                return new CheckResult(
+                        running.size() == 2 && running.stream().allMatch(this::hasProcesses), running.toString());
             });
             bed.apply(POLICY);
+            var events = bed.client().v1().events().withFields(Map.of("reason", "Evicted", "source", "loadline"));
             String message = CheckResult.await("the eviction", () -> {
-                String said = bed.kubectl()
-                        .run(
-                                "get",
-                                "events",
-                                "--field-selector=reason=Evicted,source=loadline,involvedObject.uid=" + uid,
-                                "-o=jsonpath={.items[*].message}");
+                String said = events.list().getItems().stream()
+                        .map(Event::getMessage)
+                        .findFirst()
+                        .orElse("");
                 return new CheckResult(said.contains("ExceededShareSize"), said);
             });
+            String uid = events.list().getItems().get(0).getInvolvedObject().getUid();
             CheckResult.await("the pod's end", () -> {
                 boolean stored = bed.kubectl()
                         .run("get", "pods", "-o=jsonpath={.items[*].metadata.uid}")

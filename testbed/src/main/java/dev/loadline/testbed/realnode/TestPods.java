@@ -31,13 +31,14 @@ final class TestPods {
         return pod("hinted", "sleep 3600", "", "loadline.dev/hints: enabled");
     }
 
-    /** A Deployment's pod that holds three times the memory that it requests. */
+    /** Pods that hold three times the memory that they request. There are two, since a guard spares the last. */
     static String overeater() {
         return """
                 apiVersion: apps/v1
                 kind: Deployment
                 metadata: {name: overeater}
                 spec:
+                  replicas: 2
                   selector: {matchLabels: {app: overeater}}
                   template:
                     metadata: {labels: {app: overeater}}

@@ -11,6 +11,9 @@ import dev.loadline.testbed.process.Wait;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +27,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AdmissionIT {
     private static final String OK = "ok";
 
+    private static final String HASH = "/metadata/labels/pod-template-hash";
+    private static final String DETACHED_FROM = "/metadata/annotations/loadline.dev~1detached-from";
+    private static final String OWNER = "/metadata/ownerReferences/0";
+    private static final Map<String, String> PARTS = Map.ofEntries(
+            Map.entry("unlabel", operation("remove", HASH, "null")),
+            Map.entry("label", operation("add", HASH, "'abc'")),
+            Map.entry("label-other", operation("add", HASH, "'def'")),
+            Map.entry("relabel-app", operation("add", "/metadata/labels/app", "'other'")),
+            Map.entry("release", operation("add", OWNER + "/controller", "false")),
+            Map.entry("unblock", operation("add", OWNER + "/blockOwnerDeletion", "false")),
+            Map.entry("disown", operation("remove", OWNER, "null")),
+            Map.entry("annotate", operation("add", DETACHED_FROM, "'app-abc'")),
+            Map.entry("annotate-other", operation("add", DETACHED_FROM, "'other-abc'")),
+            Map.entry("unannotate", operation("remove", DETACHED_FROM, "null")),
+            Map.entry(
+                    "undone-cost",
+                    operation(
+                            "add",
+                            "/metadata/annotations/controller.kubernetes.io~1pod-deletion-cost",
+                            "'-2147483647'")));
+
     private Tool kubectl;
     private Path agent;
     private Path operator;
@@ -32,8 +56,9 @@ class AdmissionIT {
     @BeforeAll
     void install(Testbed bed) {
         List.of("a", "b", "new").forEach(name -> bed.add(FakeNode.named(name)));
-        bed.install();
+        bed.install("rebalance.allowEviction=true");
         kubectl = bed.kubectl();
+        addReplicas(bed);
         List.of("a", "b").forEach(name -> bed.stats().report(FakeNode.named(name), 10, 10));
         kubectl.run(
                 "patch",
@@ -79,7 +104,8 @@ class AdmissionIT {
         Wait.patiently("the policies").untilAsserted(() -> {
             expect(agent, "patch nrs b --subresource=status --type=merge -p={'status':{'podCount':1}}", "own node");
             expect(operator, "label node a x=y", "only Loadline's labels");
-            expect(operator, "label pod web x=y", "but annotations");
+            expect(operator, "delete pod web", "may not delete");
+            expect(operator, "label pod web x=y", "labels and owners only");
             expect(cleanup, "label node a x=y", "only Loadline's labels");
             expect(cleanup, "label pod web x=y", "only remove");
             theOperatorChangesOnlyTheCaBundle("add", "/webhooks/0/timeoutSeconds", "30", "only caBundle");
@@ -173,7 +199,7 @@ class AdmissionIT {
             add     | /metadata/annotations/loadline.dev~1first-preferred-nodes | 'a'   | ok
             add     | /metadata/annotations/loadline.dev~1strategy        | 'random'    | only the annotations of its hint
             remove  | /metadata/annotations/owner                         | null        | only the annotations of its hint
-            replace | /metadata/labels/run                                | 'other'     | but annotations
+            replace | /metadata/labels/run                                | 'other'     | labels and owners only
             add     | /metadata/finalizers                                | ['a.dev/b'] | but annotations
             replace | /spec/containers/0/image                            | 'web:2'     | but annotations
             add     | /spec/activeDeadlineSeconds                         | 1           | but annotations
@@ -205,6 +231,38 @@ class AdmissionIT {
 
         expect(operator, patch, OK);
         expect(cleanup, patch, "only remove");
+    }
+
+    /** The patch is in parts: take the label off, unset the flag, set the annotation, and so on. See {@link #PARTS}. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            in       | unlabel release annotate             | ok                     | can't delete
+            out      | unlabel release annotate             | labels and owners only | can't delete
+            in       | unlabel                              | labels and owners only | only remove
+            in       | annotate                             | labels and owners only | only remove
+            in       | release                              | labels and owners only | can't delete
+            in       | unlabel annotate                     | labels and owners only | only remove
+            in       | unlabel release annotate-other       | labels and owners only | can't delete
+            in       | unlabel release annotate relabel-app | labels and owners only | can't delete
+            in       | unlabel release annotate unblock     | labels and owners only | can't delete
+            in       | unlabel disown annotate              | labels and owners only | can't delete
+            in       | label-other                          | labels and owners only | only remove
+            in       | undone-cost                          | only add or remove     | only remove
+            detached | label unannotate                     | ok                     | ok
+            detached | undone-cost                          | ok                     | only remove
+            detached | unannotate                           | labels and owners only | only remove
+            detached | label-other unannotate               | labels and owners only | only remove
+            detached | label unannotate relabel-app         | labels and owners only | only remove
+            detached | disown                               | labels and owners only | can't delete
+            """)
+    void onlyAnOptedInPodIsDetachedAndOnlyItsOwnLabelGoesBack(
+            String pod, String parts, String asOperator, String asCleanup) {
+        String patch = Stream.of(parts.split(" "))
+                .map(PARTS::get)
+                .collect(Collectors.joining(",", "patch pod " + pod + " --type=json -p=[", "]"));
+
+        expect(operator, patch, asOperator);
+        expect(cleanup, patch, asCleanup);
     }
 
     @Test
@@ -246,9 +304,8 @@ class AdmissionIT {
             update mutatingwebhookconfiguration/other            | no
             create mutatingwebhookconfigurations                 | no
             update lease/other -n loadline-system                | no
-            create pods --subresource=eviction                   | no
             create pods                                          | no
-            delete pods                                          | no
+            deletecollection pods                                | no
             patch loadpolicies                                   | no
             create nodemonitors                                  | no
             """)
@@ -307,9 +364,27 @@ class AdmissionIT {
     }
 
     private static String jsonPatch(String op, String path, String value) {
-        return "-p=[{'op':'%s','path':'%s','value':%s}]"
-                .formatted(op, path, value)
-                .replace('\'', '"');
+        return "-p=[%s]".formatted(operation(op, path, value));
+    }
+
+    private static String operation(String op, String path, String value) {
+        return "{'op':'%s','path':'%s','value':%s}".formatted(op, path, value).replace('\'', '"');
+    }
+
+    /** Their owner is of a kind that the cluster lacks, so no controller touches them. */
+    private static void addReplicas(Testbed bed) {
+        String pod = """
+                ---
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: %s, labels: {app: app, %s}, annotations: {owner: shop, %s}, ownerReferences: [
+                  {apiVersion: example.com/v1, kind: ReplicaSet, name: app-abc, uid: set, controller: %s, blockOwnerDeletion: true}]}
+                spec: {containers: [{name: app, image: none}]}
+                """;
+        bed.apply(pod.formatted("in", "pod-template-hash: abc, loadline.dev/hints: enabled", "", true)
+                + pod.formatted("out", "pod-template-hash: abc", "", true)
+                + pod.formatted(
+                        "detached", "", "loadline.dev/detached-from: app-abc, loadline.dev/moved-from: a", false));
     }
 
     private static Path kubeconfig(Testbed bed, ApiAccess access, String name) {

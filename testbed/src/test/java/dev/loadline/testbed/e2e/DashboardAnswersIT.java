@@ -339,13 +339,13 @@ class DashboardAnswersIT {
 
         move.locator(".subject a").click();
 
-        assertThat(page.locator("#movable")).containsText("It may be moved");
+        assertThat(page.locator("#movable")).containsText(Pattern.compile("It is to move: .*Moves are only reported"));
         assertThat(page.locator("#story")).containsText("Would move");
         screenshots("move");
         open("/node?name=mover");
         assertThat(page.locator("#moves")).containsText("spare");
         open("/why?pod=" + build);
-        assertThat(page.locator("#movable")).containsText(Pattern.compile("would not be moved: .*not opted in"));
+        assertThat(page.locator("#movable")).containsText(Pattern.compile("It cannot be moved: .*not opted in"));
     }
 
     @Test

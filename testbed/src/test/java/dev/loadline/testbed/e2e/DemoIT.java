@@ -32,6 +32,8 @@ class DemoIT {
                     .containsPattern("after the move +\\| 2 pods, [67]\\d% CPU +\\| 1 pods")
                     .containsPattern(
                             "Moved: Evicted to move moves/search-.* from moves-1 \\(CPU 9\\d% to .* to moves-2")
+                    .containsPattern(
+                            "(?s)Moved: .*At least 3 of its 3 pods.*MoveUndone: .*violates PodSecurity.*At least 3 of its 3 pods")
                     .contains("loadline.dev/preferred-nodes: simulated-1");
             assertThat(demo.descendants()).hasSizeGreaterThanOrEqualTo(6);
             assertThat(demo.survivors()).isEmpty();

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -106,6 +107,36 @@ class GuardsIT {
 
         assertEvicted(lesser);
         assertSpared(guarded, "more than one PodDisruptionBudget");
+    }
+
+    @Test
+    void theLastReadyPodStaysOnAnIdleNode() {
+        assertSparedOn("idle", deploy("shop", "lone", node("idle"), ""), "it is the last Ready pod of Deployment/lone");
+    }
+
+    @Test
+    void replicasGoOneAtATime() {
+        List<String> nodes = Stream.of("idle-0", "idle-1", "idle-2")
+                .map(name ->
+                        bed.add(FakeNode.named(name).withLabel("trio", "true")).name())
+                .toList();
+        List<Pod> pods = new Shop(bed, "trio", false)
+                .deploy(
+                        "trio",
+                        3,
+                        "nodeSelector: {trio: 'true'}, topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: trio}}}]");
+        Wait.patiently("the replicas").until(() -> pods.stream().allMatch(this::isRunning));
+        bed.kubelet().holdSiblingsOf(pods.get(0));
+        assertThat(pods).extracting(pod -> pod.getSpec().getNodeName()).containsExactlyInAnyOrderElementsOf(nodes);
+        breach(pods.get(0).getSpec().getNodeName(), pods.get(0));
+        assertEvicted(pods.get(0));
+
+        for (Pod next : pods.subList(1, 3)) {
+            assertSparedOn(
+                    next.getSpec().getNodeName(),
+                    next,
+                    "the replacement of the last pod that was evicted from Deployment/trio is not Ready");
+        }
     }
 
     @Test
@@ -315,7 +346,8 @@ class GuardsIT {
                             "since",
                             "2026-01-05T09:59:00Z"));
         }
-        Map<String, Object> status = RawStats.status(FakeNode.named(node), 10, 10);
+        // A guard spares a workload's last pod, except on a node that is short of memory.
+        Map<String, Object> status = RawStats.status(FakeNode.named(node), 10, node.startsWith("idle") ? 10 : 95);
         status.put("breaches", breaches);
         return status;
     }

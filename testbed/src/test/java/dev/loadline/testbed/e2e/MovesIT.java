@@ -6,12 +6,14 @@ import dev.loadline.api.Keys;
 import dev.loadline.api.PastEviction;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.MergePatch;
-import dev.loadline.testbed.e2e.MovesCluster.App;
 import dev.loadline.testbed.net.TcpBalancer;
 import dev.loadline.testbed.process.DocExamples;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.Launch;
 import dev.loadline.testbed.release.OperatorProcess;
+import dev.loadline.testbed.release.Plugin;
+import dev.loadline.testbed.sim.MovesCluster;
+import dev.loadline.testbed.sim.MovesCluster.App;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +92,7 @@ class MovesIT {
             new Row("quota", WEB.in("quota"), "ResourceQuota"));
 
     private static final List<String> PLAIN =
-            List.of("report", "observe", "stale", "ignored", "standby", "guarded", "killed");
+            List.of("read-only", "report", "observe", "stale", "ignored", "standby", "guarded", "killed");
 
     private Testbed bed;
     private MovesCluster cluster;
@@ -100,7 +102,7 @@ class MovesIT {
     void install(Testbed bed) {
         this.bed = bed;
         cluster = bed.own(new MovesCluster(bed));
-        bed.install(STEADY);
+        bed.install(STEADY, "readOnly=true");
         reporting = launchOperator();
         List.of("shop", "pinned", "quota", "refusing")
                 .forEach(name -> bed.addNamespace(name, Map.of(Keys.HINTS, "enabled")));
@@ -150,8 +152,22 @@ class MovesIT {
 
     @Test
     @Order(2)
+    void aReadOnlyInstallSaysWhatWouldMove() {
+        reporting.awaitReady();
+        cluster.load("read-only", 95);
+
+        cluster.awaitEvent("read-only", WOULD_MOVE, "to read-only-cool (CPU 10% to 32%)");
+
+        assertThat(reporting.process().log()).doesNotContainIgnoringCase("forbidden");
+        cluster.load("read-only", 50);
+        reporting.process().terminate();
+    }
+
+    @Test
+    @Order(3)
     void evictWithoutTheHelmValueOnlyReportsAndThePolicySaysWhy() {
-        bed.replicas().admit(reporting);
+        bed.install(STEADY);
+        reporting = startOperator(bed.release().operator());
         cluster.load("report", 95);
 
         cluster.awaitEvent(
@@ -180,7 +196,7 @@ class MovesIT {
     }
 
     @Test
-    @Order(3)
+    @Order(4)
     void observeModeOnlyReports() {
         bed.install(STEADY, "rebalance.allowEviction=true", "guards.allowEviction=true");
         cluster.load("observe", 95);
@@ -198,7 +214,7 @@ class MovesIT {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void nothingMovesUntilTheApiServerReachesTheWebhookAndThenTheStandbySteersThroughAScaleUp() {
         // Its agent dies while no operator runs, so the next one finds a sample that looks new.
         bed.stats().writeOnce("stale", cluster.status("stale", 95));
@@ -251,7 +267,7 @@ class MovesIT {
 
     @ParameterizedTest
     @MethodSource("hindered")
-    @Order(5)
+    @Order(6)
     void aPodThatMayNotMoveOrHasNowhereToGoStaysAndItsNodeSaysWhyOnce(Row row) {
         cluster.awaitEvent(row.name(), WITHHELD, row.why());
 
@@ -261,9 +277,27 @@ class MovesIT {
                 .contains("/" + row.name() + "-");
     }
 
-    /** Each hindered pod there is enough alone, and lighter than the free one, so it would go first. */
     @Test
     @Order(6)
+    void aTeamThatMayViewOnlyItsNamespaceLearnsThatItsNodeIsHotAndWhyThePodStays() {
+        bed.kubectl().run("create", "rolebinding", "team", "--clusterrole=view", "--user=team", "--namespace=shop");
+        cluster.awaitEvent("all-hot", "OverloadsNode", "it uses 22000m of CPU and requests 100m of CPU");
+
+        Wait.patiently("the answer")
+                .untilAsserted(() -> assertThat(whyAsTeam("all-hot"))
+                        .contains(
+                                "Its node all-hot is overloaded",
+                                "must stay under 75%",
+                                "is not known, since you may not read nodes")
+                        .doesNotContain("not opted in"));
+        assertThat(whyAsTeam("budget"))
+                .contains("It cannot be moved: the disruption budget budget allows no eviction now.");
+        assertThat(whyAsTeam("opted-out")).contains("It cannot be moved: it is not opted in");
+    }
+
+    /** Each hindered pod there is enough alone, and lighter than the free one, so it would go first. */
+    @Test
+    @Order(7)
     void besideEveryKindOfHinderedPodTheFreeOneGoes() {
         cluster.awaitMove("mixed", "Ready");
 
@@ -271,7 +305,7 @@ class MovesIT {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void aGuardWaitsForTheMoveInItsWorkload() {
         cluster.load("guarded", 95);
         String moving = cluster.awaitMove("guarded", "Open").pod;
@@ -292,17 +326,17 @@ class MovesIT {
     }
 
     @Test
-    @Order(8)
-    void aWorkloadWhoseReplacementIsRefusedLosesOnePodAndBacksOff() {
-        cluster.awaitMove("refusing", "Pending");
-        cluster.load("refusing", 95);
+    @Order(9)
+    void aMoveWhoseReplacementIsRefusedIsUndoneAndItsWorkloadBacksOff() {
+        cluster.awaitMove("refusing", "Undone");
 
+        cluster.awaitEvent("refusing", "MoveUndone", "ValidatingAdmissionPolicy 'refusing'");
         cluster.awaitEvent("refusing", "MoveFailed", "Deployment/refusing backs off");
         cluster.awaitEvent("refusing", WITHHELD, "backed off for 60m");
     }
 
     @Test
-    @Order(9)
+    @Order(10)
     void leadersKilledBeforeAndAfterTheEvictionMakeOnlyOneAndTheReplacementRests() {
         cluster.load("killed", 95);
         OperatorProcess first = leader();
@@ -323,14 +357,19 @@ class MovesIT {
     }
 
     @Test
-    @Order(10)
+    @Order(11)
     void inAllThatTimeNoOtherPodWasEvictedAndThePaceHeld() {
         List<MovesCluster.Evicted> evicted = cluster.evicted();
 
         assertThat(evicted)
                 .extracting(MovesCluster.Evicted::app)
-                .containsExactlyInAnyOrder("standby", "free", "refusing", "guarded", "guarded", "killed");
-        assertThat(Duration.between(evicted.get(0).at(), evicted.get(5).at())).isGreaterThan(Duration.ofMinutes(1));
+                .containsExactlyInAnyOrder("standby", "free", "guarded", "guarded", "killed");
+        List<Instant> starts = Stream.of("standby", "mixed", "refusing", "guarded", "killed")
+                .flatMap(node -> cluster.stored(node).stream())
+                .map(past -> Instant.parse(past.at))
+                .sorted()
+                .toList();
+        assertThat(Duration.between(starts.get(0), starts.get(5))).isGreaterThan(Duration.ofMinutes(1));
         assertThat(cluster.events("dry", WOULD_MOVE)).hasSize(1);
         assertThat(hindered())
                 .allSatisfy(
@@ -338,12 +377,13 @@ class MovesIT {
     }
 
     private void hinder() {
-        bed.apply(policy("evict", "guards: {memory: {action: Evict}}")
-                + policy("dry", "dryRun: true")
-                + policy("tight", "cpu: {high: 90}, guards: {exempt: {podSelector: {matchLabels: {keep: 'true'}}}}")
+        bed.apply(MovesCluster.policy("evict", "", "guards: {memory: {action: Evict}}")
+                + MovesCluster.policy("dry", "", "dryRun: true")
+                + MovesCluster.policy(
+                        "tight", "", "cpu: {high: 90}, guards: {exempt: {podSelector: {matchLabels: {keep: 'true'}}}}")
                 + """
                 ---
-                {apiVersion: v1, kind: ResourceQuota, metadata: {name: full, namespace: quota}, spec: {hard: {pods: 2}}}
+                {apiVersion: v1, kind: ResourceQuota, metadata: {name: full, namespace: quota}, spec: {hard: {pods: 2}, scopes: [NotTerminating]}}
                 ---
                 apiVersion: v1
                 kind: Pod
@@ -387,16 +427,6 @@ class MovesIT {
         }
     }
 
-    private static String policy(String name, String fields) {
-        return """
-                ---
-                apiVersion: loadline.dev/v1alpha1
-                kind: LoadPolicy
-                metadata: {name: %1$s}
-                spec: {nodeSelector: {matchLabels: {rules: %1$s}}, rebalance: {action: Evict, after: 2s}, %2$s}
-                """.formatted(name, fields);
-    }
-
     private String refusal(String fields) {
         return bed.shell(
                         "kubectl apply --dry-run=server --filename=- <<'END'\n---\n{apiVersion: loadline.dev/v1alpha1, kind: LoadPolicy, metadata: {name: typed}, spec: {%s}}\nEND"
@@ -416,6 +446,15 @@ class MovesIT {
                 .withLabel("app", app)
                 .list()
                 .getItems();
+    }
+
+    private String whyAsTeam(String app) {
+        return Plugin.run(
+                        Plugin.kubectl(bed),
+                        "why",
+                        "shop/" + podsOf(app).get(0).getMetadata().getName(),
+                        "--as=team")
+                .out();
     }
 
     private static String statusOf(Pod pod) {

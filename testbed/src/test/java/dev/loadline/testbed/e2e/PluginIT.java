@@ -416,16 +416,7 @@ class PluginIT {
         bed.kubelet().backdate(shop.pod(name));
     }
 
-    /** Two plain CRDs stand in for metrics-server. */
     private void serveMetrics(List<Pod> pods) {
-        Map.of("nodes", "kind: NodeMetrics}, scope: Cluster", "pods", "kind: PodMetrics}, scope: Namespaced")
-                .forEach((plural, rest) -> bed.apply("""
-                apiVersion: apiextensions.k8s.io/v1
-                kind: CustomResourceDefinition
-                metadata: {name: %1$s.metrics.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, simulation"}}
-                spec: {group: metrics.k8s.io, names: {plural: %1$s, %2$s, versions: [
-                  {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}
-                """.formatted(plural, rest)));
         var objects = new StringBuilder();
         String object = "---\n{apiVersion: metrics.k8s.io/v1, kind: %s, metadata: {%s}, %s}\n";
         double podCores = pods.stream().mapToDouble(PluginIT::coresOf).sum();
@@ -439,6 +430,6 @@ class PluginIT {
                 "namespace: shop, name: " + pod.getMetadata().getName(),
                 "containers: [{name: main, usage: {cpu: %s, memory: 100Mi}}]"
                         .formatted(Quantities.cores(coresOf(pod))))));
-        Wait.patiently("the metrics' CRDs").ignoreExceptions().untilAsserted(() -> bed.apply(objects.toString()));
+        MetricsCrds.serve(bed, "v1", objects.toString());
     }
 }

@@ -5,15 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
-import dev.loadline.testbed.process.DaemonThreads;
 import dev.loadline.testbed.process.DocExamples;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.OperatorProcess;
 import dev.loadline.testbed.release.Release;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -82,23 +79,7 @@ class UpgradeAndUninstallIT {
                         "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,"
                                 + " whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]");
         Wait.patiently("a deletion cost on the hot node's pod").until(() -> anyPodHasADeletionCost(bed));
-        var uninstall = CompletableFuture.supplyAsync(
-                () -> bed.helm().run("uninstall", Release.NAME, NAMESPACE),
-                task -> DaemonThreads.named("helm").newThread(task).start());
-        var pods = bed.client().pods().inNamespace(Release.NAMESPACE).withLabel("job-name", "loadline-cleanup");
-        Pod hook = Wait.patiently("the hook's pod")
-                .until(
-                        () -> pods.list().getItems(),
-                        found -> !found.isEmpty()
-                                && "Running".equals(found.get(0).getStatus().getPhase()))
-                .get(0);
-
-        var cleanup = bed.launchOperator(bed.release().launchOf(hook.getSpec(), "cleanup"))
-                .process();
-        assertThat(cleanup.exitCode()).as(cleanup.log()).isZero();
-        bed.kubelet().complete(hook);
-
-        assertThat(uninstall.join()).contains("uninstalled");
+        assertThat(bed.uninstall()).contains("uninstalled");
         assertThat(anyPodHasADeletionCost(bed)).isFalse();
         assertOnlyOthersKeysAreLeft(bed);
         assertThat(bed.kubectl().run("get", "clusterroles,clusterrolebindings,validatingadmissionpolicies", "-o=name"))

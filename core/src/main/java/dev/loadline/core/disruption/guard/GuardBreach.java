@@ -6,7 +6,6 @@ import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.GuardRules.Action;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.Sample.ContainerBreach;
-import dev.loadline.core.model.stats.StatsView;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +16,9 @@ import java.util.function.Function;
 public record GuardBreach(NodeState node, PodView pod, Guard guard, ContainerBreach reported) {
 
     public static List<GuardBreach> on(NodeState node, Function<ContainerBreach, Optional<PodView>> pods, Instant now) {
-        StatsView stats = node.stats();
+
         Sample sample = node.sample();
-        // The verdict of staleness is a write away, and an eviction must not slip in before it.
-        if (stats == null
-                || sample == null
-                || !node.fresh()
-                || !now.isBefore(stats.arrivedAt().plus(node.policy().staleAfter()))) {
+        if (sample == null || !node.freshAt(now)) {
             return List.of();
         }
         List<GuardBreach> breaches = new ArrayList<>();

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
 
     public static GuardEvictionPlan of(
             List<GuardBreach> breaches,
+            Function<PodView, List<PodView>> workloadPods,
             boolean evictionAllowed,
             PastEvictions log,
             EvictionRetries retries,
@@ -58,6 +60,8 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
             boolean relapse = relapsed.contains(workloadOf(pod));
             String why = EvictionExemption.of(pod, breach.node(), evictionAllowed)
                     .map(EvictionExemption::why)
+                    .or(() -> GuardRestraint.of(breach, workloadPods.apply(pod), log, now)
+                            .filter(restraint -> !retries.waits(pod.uid(), now)))
                     .orElseGet(() -> relapse ? backOff(pod, log, now) : null);
             if (why != null) {
                 spared.add(new Spared(breach, why));

@@ -40,4 +40,15 @@ public final class MoveFacts {
     public Optional<ControllerState> controller(ControllerId id) {
         return controllers.apply(id);
     }
+
+    /** The pod with the requests that its replacement will have. */
+    public PodView asReplaced(PodView pod) {
+        ControllerId id = ControllerId.of(pod);
+        return id.isJob()
+                ? pod
+                : controller(id)
+                        .map(state -> pod.with(
+                                pod.resources().raisedTo(state.template().resources())))
+                        .orElse(pod);
+    }
 }

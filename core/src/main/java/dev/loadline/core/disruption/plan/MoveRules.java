@@ -5,22 +5,24 @@ import dev.loadline.api.Keys;
 import dev.loadline.core.disruption.EvictionExemption;
 import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.model.namespace.BudgetView;
+import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.MoveConsent;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodVolume;
+import dev.loadline.core.model.policy.GuardRules;
+import dev.loadline.core.model.policy.PolicyReader;
 import dev.loadline.core.model.storage.ClaimView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a pod may be moved at all, wherever it would go. */
-final class MoveRules {
-    private static final Set<String> MOVABLE_OWNERS = Set.of("ReplicaSet", "ReplicationController");
+public final class MoveRules {
     private static final String UNLESS_ALLOWED = "; %s: allow admits it".formatted(Keys.MOVE);
 
     private final PodView pod;
@@ -38,31 +40,55 @@ final class MoveRules {
     }
 
     /** The first that there is. The controller is asked about last, since that costs a request. */
-    static Optional<Obstacle> obstacleTo(PodView pod, NodeState node, MoveFacts facts, PastMoves past, Instant now) {
+    static Optional<Obstacle> obstacleTo(
+            PodView pod, @Nullable NodeState node, MoveFacts facts, PastMoves past, Instant now) {
         var rules = new MoveRules(pod, facts);
-        return EvictionExemption.ofPod(pod, node)
-                .map(exemption -> new Obstacle(Cause.EXEMPT, exemption.why()))
-                .or(rules::permission)
-                .or(rules::refusal)
+        return veto(pod, node, facts)
                 .or(rules::localData)
-                .or(() -> past.obstacleTo(pod, now))
+                .or(() -> past.obstacleTo(pod, rules.workloadPods().toList(), now))
                 .or(() -> rules.warmUp(now))
                 .or(rules::replicas)
                 .or(rules::budget)
-                .or(rules::quota)
-                .or(rules::controller);
+                .or(rules::controller)
+                .or(rules::way)
+                .or(rules::quota);
+    }
+
+    /** Someone's word against moving the pod, which also undoes a move that is open. Without its node, the node's part is left out. */
+    public static Optional<Obstacle> veto(PodView pod, @Nullable NodeState node, MoveFacts facts) {
+        var rules = new MoveRules(pod, facts);
+        return Optional.ofNullable(node)
+                .flatMap(MoveRules::turnedOff)
+                .or(() -> EvictionExemption.ofPod(pod, node == null ? PolicyReader.DEFAULT : node.policy())
+                        .map(exemption -> new Obstacle(Cause.EXEMPT, exemption.why())))
+                .or(rules::permission)
+                .or(rules::refusal);
+    }
+
+    private static Optional<Obstacle> turnedOff(NodeState node) {
+        return Obstacle.when(node.mode() == NodeMode.IGNORED, Cause.TURNED_OFF, EvictionExemption.IGNORED_NODE.why())
+                .or(() -> Obstacle.when(
+                        node.policy().rebalance().action() == GuardRules.Action.IGNORE,
+                        Cause.TURNED_OFF,
+                        "rebalance.action is Ignore in the LoadPolicy "
+                                + node.policy().name()))
+                .or(() -> Obstacle.when(
+                        node.node().draining(),
+                        Cause.DRAINING,
+                        "its node is cordoned, or an autoscaler has marked it for removal"));
+    }
+
+    private Optional<Obstacle> way() {
+        return ReplaceFirst.obstacleTo(pod, facts)
+                .filter(why -> consent != MoveConsent.ALLOW)
+                .map(why -> new Obstacle(Cause.OWNER, "it cannot be replaced first, since " + why + UNLESS_ALLOWED));
     }
 
     private Optional<Obstacle> permission() {
         return Obstacle.when(
-                        !facts.cluster().optedIn(pod),
-                        Cause.NOT_OPTED_IN,
-                        "it is not opted in to hints; the label %s=enabled on its namespace does that"
-                                .formatted(Keys.HINTS))
-                .or(() -> Obstacle.when(
-                        !MOVABLE_OWNERS.contains(controller.kind()) && consent == MoveConsent.UNSAID,
-                        Cause.OWNER,
-                        "it belongs to a " + controller.kind() + UNLESS_ALLOWED));
+                !facts.cluster().optedIn(pod),
+                Cause.NOT_OPTED_IN,
+                "it is not opted in to hints; the label %s=enabled on its namespace does that".formatted(Keys.HINTS));
     }
 
     private Optional<Obstacle> refusal() {
@@ -108,6 +134,7 @@ final class MoveRules {
 
     private Optional<Obstacle> warmUp(Instant now) {
         return Obstacle.when(!pod.active() || !pod.ready(), Cause.NOT_SETTLED, "it is not Ready")
+                .or(() -> Obstacle.when(pod.detached(), Cause.WORKLOAD_BUSY, "it is out of its ReplicaSet"))
                 .or(() -> Obstacle.when(
                         now.isBefore(pod.startedAt()
                                 .plus(facts.cluster().placement().settings().warmUp())),
@@ -156,10 +183,10 @@ final class MoveRules {
                                 "the disruption budget %s allows no eviction now".formatted(budget.name()))));
     }
 
-    /** An evicted pod holds its share of a quota until it has ended, and a quota that was lowered may never have room. */
+    /** The pod holds its share of a quota until it has ended, and a quota that was lowered may never have room. */
     private Optional<Obstacle> quota() {
         return Obstacle.when(
-                facts.cluster().listers().overQuota(pod),
+                facts.cluster().listers().overQuota(facts.asReplaced(pod)),
                 Cause.QUOTA,
                 "a ResourceQuota of its namespace has no room for its replacement");
     }
@@ -172,7 +199,7 @@ final class MoveRules {
         if (state == null || state.replicas() == 0) {
             return Obstacle.when(
                     true,
-                    Cause.OWNER,
+                    state == null ? Cause.UNREAD : Cause.OWNER,
                     "its %s %s"
                             .formatted(
                                     controller.kindAndName(),
@@ -203,6 +230,6 @@ final class MoveRules {
     }
 
     private Stream<PodView> ownPods() {
-        return workloadPods().filter(controller::owns);
+        return workloadPods().filter(other -> controller.owns(other) && !other.detached());
     }
 }

@@ -11,6 +11,8 @@ public record Obstacle(Cause cause, String why) {
 
     public enum Cause {
         TURNED_OFF,
+        UNREAD,
+        DRAINING,
         EXEMPT,
         NOT_OPTED_IN,
         OWNER,
@@ -26,13 +28,15 @@ public record Obstacle(Cause cause, String why) {
         BUDGET,
         QUOTA,
         NO_COOL_NODE,
+        SPREAD,
+        OVERLOADS_ANY_NODE,
         WOULD_NOT_HELP,
         WEBHOOK,
         EVICTION_FAILED,
         PAUSED
     }
 
-    static Optional<Obstacle> when(boolean holds, Cause cause, String why) {
+    public static Optional<Obstacle> when(boolean holds, Cause cause, String why) {
         return holds ? Optional.of(new Obstacle(cause, why)) : Optional.empty();
     }
 }

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the last day's evictions mean for the next move. */
 public final class PastMoves {
     /** How long a replacement stays. */
     static final Duration REST = Duration.ofHours(1);
+
+    /** How long a replacement must have run before another pod of its workload moves. */
+    private static final Duration PROBATION = Duration.ofMinutes(10);
 
     private static final Duration FIRST_BACK_OFF = Duration.ofHours(1);
     private static final Duration LONGEST_BACK_OFF = Duration.ofHours(8);
@@ -61,24 +65,28 @@ public final class PastMoves {
         return moves.stream().filter(entry -> entry.eviction().isOpenMove()).toList();
     }
 
-    /** The latest for each node, of those that were not abandoned. */
+    /** The latest for each node, of those whose pod has gone or is going. */
     public Map<String, Eviction> latestByNode() {
         var latest = new HashMap<String, Eviction>();
         for (Entry entry : moves) {
-            if (outcomeOf(entry.eviction()) != StoredMove.Outcome.ABANDONED) {
+            if (!Set.of(StoredMove.Outcome.ABANDONED, StoredMove.Outcome.UNDONE)
+                    .contains(outcomeOf(entry.eviction()))) {
                 latest.putIfAbsent(entry.node(), entry.eviction());
             }
         }
         return latest;
     }
 
-    /** Present while the latest moves have all failed. After the pause, one more failure starts another. */
+    /** Present while the replacements of the latest moves have all failed. After the pause, one more failure starts another. */
     public Optional<Obstacle> pause(Instant now) {
         List<Eviction> latest = concluded(moves.stream().map(Entry::eviction))
                 .limit(FAILURES_TO_PAUSE)
                 .toList();
         return Obstacle.when(
-                failuresInARow(latest) == FAILURES_TO_PAUSE
+                latest.stream()
+                                        .filter(move -> outcomeOf(move).replacementFailed())
+                                        .count()
+                                == FAILURES_TO_PAUSE
                         && now.isBefore(latest.get(0).endedAt().plus(PAUSE)),
                 Obstacle.Cause.PAUSED,
                 "all moves are paused for an hour, as %d in a row have failed; see the MoveFailed events"
@@ -93,7 +101,8 @@ public final class PastMoves {
         return seen == 0 ? 0 : Math.max(seen, concluded.get(0).strikes());
     }
 
-    Optional<Obstacle> obstacleTo(PodView pod, Instant now) {
+    /** {@code siblings} are the active pods of its workload. */
+    Optional<Obstacle> obstacleTo(PodView pod, List<PodView> siblings, Instant now) {
         String workload = pod.workloadOrName();
         int failures = failuresOf(pod);
         Duration wait = ExponentialBackoff.of(FIRST_BACK_OFF, failures, LONGEST_BACK_OFF);
@@ -114,7 +123,16 @@ public final class PastMoves {
                         Obstacle.Cause.WORKLOAD_BUSY,
                         "a guard has just evicted a pod of " + workload))
                 .or(() -> Obstacle.when(
-                        rests(pod, now), Obstacle.Cause.RESTING, "it replaced a moved pod, and so stays for an hour"));
+                        isReplacement(pod) && now.isBefore(pod.createdAt().plus(REST)),
+                        Obstacle.Cause.RESTING,
+                        "it replaced a moved pod, and so stays for an hour"))
+                .or(() -> Obstacle.when(
+                        siblings.stream()
+                                .anyMatch(other ->
+                                        now.isBefore(other.startedAt().plus(PROBATION)) && isReplacement(other)),
+                        Obstacle.Cause.WORKLOAD_BUSY,
+                        "the replacement of the last pod that was moved in %s has not yet run for %s without a restart"
+                                .formatted(workload, Durations.format(PROBATION))));
     }
 
     /** The least load to assume of a node, because of pods that were moved there and may not be measured yet. */
@@ -135,16 +153,27 @@ public final class PastMoves {
     }
 
     /** The webhook marks a replacement. One that it missed is known by its age, for as long as the move's record lasts. */
-    private boolean rests(PodView pod, Instant now) {
+    boolean isReplacement(PodView pod) {
         Instant created = pod.createdAt();
-        return now.isBefore(created.plus(REST))
-                && (pod.disruption().movedFrom() != null
-                        || concluded(ofWorkload(pod))
-                                .anyMatch(move -> !created.isBefore(move.at().truncatedTo(ChronoUnit.SECONDS))
-                                        && !created.isAfter(move.endedAt())));
+        return (pod.disruption().movedFrom() != null && !replacedNothing(pod))
+                || concluded(ofWorkload(pod))
+                        .anyMatch(move -> !created.isBefore(move.at().truncatedTo(ChronoUnit.SECONDS))
+                                && !created.isAfter(move.endedAt()));
     }
 
-    private Stream<Eviction> ofWorkload(PodView pod) {
+    /** A pod of a scale-up gets the mark too while a move is open, though that may never take a pod. */
+    private boolean replacedNothing(PodView pod) {
+        return history.record().entries().stream()
+                .filter(entry -> entry.isOf(pod) && entry.eviction().move() != null)
+                .map(Entry::eviction)
+                .filter(move -> move.isOpenMove()
+                        || (outcomeOf(move) == StoredMove.Outcome.ABANDONED
+                                && !pod.createdAt().isAfter(move.endedAt())))
+                .anyMatch(move -> pod.createdAt().isAfter(move.at().minus(PastEvictions.MOVE_LEEWAY)));
+    }
+
+    /** Newest first. */
+    public Stream<Eviction> ofWorkload(PodView pod) {
         return moves.stream()
                 .map(Entry::eviction)
                 .filter(move -> move.namespace().equals(pod.namespace())

@@ -13,11 +13,12 @@ import java.util.Optional;
 final class PodChoice {
     private PodChoice() {}
 
-    record Candidate(PodView pod, CpuAndMemory use) {}
+    /** {@code overRequests} is how far it is over them, in points of its node, in what overloads that. */
+    record Candidate(PodView pod, CpuAndMemory use, double overRequests) {}
 
     /**
-     * Of the lowest priorities that are enough together: the lightest pod that is enough alone, or else the one that helps
-     * most. Absent if all of them together are not enough.
+     * Of the lowest priorities that are enough together, and within a priority of those over their requests: the lightest
+     * pod that is enough alone, or else the one that helps most. Absent if all of them together are not enough.
      */
     static Optional<Candidate> next(List<Candidate> candidates, CpuAndMemory excess, CpuAndMemory size) {
         List<Candidate> lowestFirst = candidates.stream()
@@ -33,7 +34,7 @@ final class PodChoice {
                 int highest = candidate.pod().priority();
                 return pick(
                         lowestFirst.stream()
-                                .filter(each -> each.pod().priority() <= highest)
+                                .filter(each -> each.pod().priority() <= highest && !waitsForAnother(each, lowestFirst))
                                 .toList(),
                         excess,
                         size);
@@ -44,6 +45,13 @@ final class PodChoice {
 
     static boolean covers(CpuAndMemory shed, CpuAndMemory excess) {
         return excess.minus(shed).equals(CpuAndMemory.NONE);
+    }
+
+    static boolean waitsForAnother(Candidate candidate, List<Candidate> others) {
+        return candidate.overRequests() == 0
+                && others.stream()
+                        .anyMatch(other -> other.overRequests() > 0
+                                && other.pod().priority() == candidate.pod().priority());
     }
 
     private static Optional<Candidate> pick(List<Candidate> candidates, CpuAndMemory excess, CpuAndMemory size) {

@@ -18,6 +18,11 @@ public enum Resource {
     CPU("CPU"),
     MEMORY("memory");
 
+    /** An amount matters from this share of its node, or on a large node from {@link #MATTERS_ANYWHERE}. */
+    private static final double MATTERS_SHARE = 0.02;
+
+    private static final CpuAndMemory MATTERS_ANYWHERE = new CpuAndMemory(0.5, 2L << 30);
+
     private final String word;
 
     Resource(String word) {
@@ -47,6 +52,11 @@ public enum Resource {
         return found;
     }
 
+    static boolean matters(CpuAndMemory amount, Set<Resource> by, CpuAndMemory nodeSize) {
+        CpuAndMemory least = nodeSize.times(MATTERS_SHARE).atMost(MATTERS_ANYWHERE);
+        return by.stream().anyMatch(resource -> resource.amountIn(amount) >= resource.amountIn(least));
+    }
+
     public String signal() {
         return EnumSpelling.of(this);
     }
@@ -57,6 +67,11 @@ public enum Resource {
 
     public double percentIn(Load load) {
         return this == CPU ? load.cpuPercent() : load.memoryPercent();
+    }
+
+    /** Such as 95% CPU. */
+    String describe(Load load) {
+        return Math.round(percentIn(load)) + "% " + word;
     }
 
     public boolean isHigh(Sample sample, Policy policy) {
@@ -94,7 +109,7 @@ public enum Resource {
                 && (percentIn(sample) >= reliefPercent(policy) || isUnderPressure(sample, policy));
     }
 
-    private int percentIn(Sample sample) {
+    public int percentIn(Sample sample) {
         return this == CPU ? sample.cpuPercent() : sample.memoryPercent();
     }
 }

@@ -1,16 +1,16 @@
 package dev.loadline.core.disruption.rebalance;
 
 import dev.loadline.core.common.ExponentialBackoff;
+import dev.loadline.core.disruption.move.MoveStatus;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MovePlanner;
-import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.Resource;
 import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.GuardRules;
-import dev.loadline.core.model.stats.StatsView;
+import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.core.model.stats.StoredMove;
 import dev.loadline.core.model.stats.Verdict;
@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,13 @@ final class HotNode {
     private NodeState state;
     private @Nullable Instant overloadedSince;
     private @Nullable Eviction lastMove;
-    private @Nullable Instant movedPodGoneAt;
+    /** The pods that moves are taking off the node. */
+    private Set<String> goingUids = Set.of();
+
+    /** A sample from before then may still hold the load of a pod that has gone. */
+    private Instant settledAt = Instant.MIN;
+
+    private boolean judged;
     private boolean cooled;
     private Instant nextPlanAt = Instant.MIN;
     private int plans;
@@ -58,14 +65,10 @@ final class HotNode {
         status = state.stats() == null ? null : MoveStatus.storedIn(state.stats());
     }
 
-    /** Whether the node needs watching. {@code lastMove} is the latest from it that was not abandoned. */
+    /** Whether the node needs watching. {@code lastMove} is the latest from it whose pod has gone or is going. */
     static boolean isOne(NodeState node, @Nullable Eviction lastMove, Instant now) {
-        StatsView stats = node.stats();
-        // The verdict of staleness is a write away, and an eviction must not slip in before it.
-        return stats != null
-                && (isOverloaded(node) || isRecent(lastMove, now))
-                && node.fresh()
-                && now.isBefore(stats.arrivedAt().plus(node.policy().staleAfter()))
+        return (isOverloaded(node) || isRecent(lastMove, now))
+                && node.freshAt(now)
                 && node.node().ready()
                 && node.mode() != NodeMode.IGNORED
                 && node.policy().rebalance().action() != GuardRules.Action.IGNORE;
@@ -84,15 +87,20 @@ final class HotNode {
             planAgain();
         }
         if (anotherMove) {
-            movedPodGoneAt = null;
+            judged = false;
             cooled = false;
         }
         state = next;
         lastMove = move;
         overloadedSince = isOverloaded(next) ? Objects.requireNonNullElse(overloadedSince, now) : null;
-        if (move != null && movedPodGoneAt == null && pods.stream().noneMatch(pod -> isLeaving(pod, move))) {
-            movedPodGoneAt = now;
+        Set<String> going = pods.stream()
+                .filter(pod -> isGoing(pod, latestMove))
+                .map(PodView::uid)
+                .collect(Collectors.toSet());
+        if (!going.containsAll(goingUids) || (anotherMove && going.isEmpty())) {
+            settledAt = now.plus(SAMPLE_WINDOW);
         }
+        goingUids = going;
         cooled |= move != null && showsLastMove() && stillHigh().isEmpty();
         if (overloadedSince == null && cooled) {
             setStatus(null);
@@ -104,8 +112,22 @@ final class HotNode {
         return state;
     }
 
-    boolean evicts() {
-        return state.mode() == NodeMode.ACTIVE && state.policy().rebalance().action() == GuardRules.Action.EVICT;
+    /** Its last move, once, if the first sample without its pod shows the node still overloaded and hardly cooler. */
+    Optional<Eviction> ineffectiveMove() {
+        StoredMove move = lastMove == null ? null : lastMove.move();
+        if (move == null || judged || !goingUids.isEmpty() || !showsLastMove()) {
+            return Optional.empty();
+        }
+        judged = true;
+        Integer mark = move.coolsToPercent();
+        Sample sample = Objects.requireNonNull(state.sample());
+        return Optional.ofNullable(lastMove)
+                .filter(record -> mark != null
+                        && move.outcome() == StoredMove.Outcome.READY
+                        && Resource.named(move.by()).stream()
+                                .anyMatch(
+                                        resource -> Resource.overloading(state).contains(resource)
+                                                && resource.percentIn(sample) > mark));
     }
 
     /** What has overloaded it for long enough, and what its last move has left high. */
@@ -178,20 +200,16 @@ final class HotNode {
     }
 
     /** The figures change from one plan to the next, but only another cause is worth a write. */
-    void setWithheld(NodePlan.Withheld withheld) {
-        if (withheld.obstacle().cause() != withheldFor) {
-            status = new MoveStatus(MoveStatus.WITHHELD, withheld.describe());
-            withheldFor = withheld.obstacle().cause();
+    void setWithheld(Obstacle.Cause cause, String why) {
+        if (cause != withheldFor) {
+            status = new MoveStatus(MoveStatus.WITHHELD, why);
+            withheldFor = cause;
         }
     }
 
     private boolean showsLastMove() {
-        return lastMove == null
-                || (!lastMove.isOpenMove()
-                        && movedPodGoneAt != null
-                        && !Objects.requireNonNull(state.stats())
-                                .arrivedAt()
-                                .isBefore(movedPodGoneAt.plus(SAMPLE_WINDOW)));
+        return (lastMove == null || !lastMove.isOpenMove())
+                && !Objects.requireNonNull(state.stats()).arrivedAt().isBefore(settledAt);
     }
 
     private Set<Resource> stillHigh() {
@@ -201,8 +219,11 @@ final class HotNode {
         return resources;
     }
 
-    private static boolean isLeaving(PodView pod, Eviction move) {
-        // A StatefulSet's replacement has the same name, and only an open move's record has the UID.
+    /** A StatefulSet's replacement has the same name, and only an open move's record has the UID. */
+    private static boolean isGoing(PodView pod, @Nullable Eviction move) {
+        if (move == null || pod.detached()) {
+            return pod.detached();
+        }
         return move.isOpenMove()
                 ? pod.uid().equals(Objects.requireNonNull(move.move()).uid())
                 : pod.deleting()

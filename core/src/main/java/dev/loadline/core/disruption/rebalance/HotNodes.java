@@ -1,5 +1,6 @@
 package dev.loadline.core.disruption.rebalance;
 
+import dev.loadline.core.disruption.move.MoveStatus;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;

@@ -1,21 +1,20 @@
 package dev.loadline.core.disruption.rebalance;
 
 import dev.loadline.core.ClusterState;
-import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.Evictor;
-import dev.loadline.core.disruption.PastEvictions;
+import dev.loadline.core.disruption.move.DetachedPods;
+import dev.loadline.core.disruption.move.MoveApi;
+import dev.loadline.core.disruption.move.MoveListener;
+import dev.loadline.core.disruption.move.MoveStatus;
+import dev.loadline.core.disruption.move.Mover;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.plan.MovePlanner;
 import dev.loadline.core.disruption.plan.NodePlan;
-import dev.loadline.core.disruption.plan.NodePlan.Withheld;
 import dev.loadline.core.disruption.plan.Obstacle;
-import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.disruption.plan.PastMoves;
 import dev.loadline.core.model.node.NodeState;
-import dev.loadline.core.model.pod.ControllerId;
-import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.EvictionRecord;
 import dev.loadline.core.model.stats.StatsView;
@@ -23,8 +22,6 @@ import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.core.model.stats.StoredMove.Outcome;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,121 +29,97 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reports or makes the moves that cool overloaded nodes, and follows each to its end. A move is stored first, and its pod
- * is evicted a few seconds later, only by the leader that stored it. Used by one thread.
- */
+/** Decides when a node that stays overloaded is planned for, and reports the plan or starts its first move. Used by one thread. */
 public final class Rebalancer {
-    /** For every replica to see a stored move, and again to see its replacement before the next is planned. */
-    private static final Duration NOTICE = Duration.ofSeconds(3);
-
-    private static final int MAX_OPEN_MOVES = 5;
+    public static final int MAX_OPEN_MOVES = 5;
 
     /** These keep a pass short, however many nodes are hot. */
     private static final int PLANS_PER_PASS = 5;
 
     private static final int STATUS_WRITES_PER_PASS = 10;
 
-    private static final Obstacle NO_WEBHOOK = new Obstacle(
-            Cause.WEBHOOK,
-            "the API server does not reach a webhook that gives hints, so its replacement would not be steered; kubectl loadline check says why");
-
     private final HotNodes hot = new HotNodes();
     private final ClusterState cluster;
-    private final InstantSource clock;
     private final Collection<NodeState> overloaded;
     private final Collection<NodeState> withStatus;
     private final Evictor evictor;
+    private final Mover mover;
     private final MoveApi api;
     private final MoveListener listener;
-    private final Duration readyTimeout;
-    private @Nullable Announced announced;
     private @Nullable Instant firstPassAt;
-    private Instant quietUntil = Instant.MIN;
 
-    /** A move that is stored, and whose pod is yet to be evicted. */
-    private record Announced(Move move, Eviction record, Instant evictAt) {}
-
-    public Rebalancer(Evictor evictor, MoveApi api, MoveListener listener, Duration readyTimeout) {
+    public Rebalancer(
+            Evictor evictor, MoveApi api, MoveListener listener, DetachedPods detached, Duration readyTimeout) {
         this.evictor = evictor;
         this.api = api;
         this.listener = listener;
-        this.readyTimeout = readyTimeout;
         cluster = evictor.cluster();
-        clock = cluster.clock();
+        mover = new Mover(evictor, api, listener, detached, readyTimeout);
         overloaded = cluster.nodes().nodesWhere(NodeState::overloaded);
         withStatus =
                 cluster.nodes().nodesWhere(node -> node.stats() != null && MoveStatus.storedIn(node.stats()) != null);
     }
 
-    /** Call each second. {@code leads} must be false also while a view is behind. */
-    public void pass(BooleanSupplier leads) {
-        firstPassAt = Objects.requireNonNullElseGet(firstPassAt, clock::instant);
-
+    /**
+     * Call each second.
+     *
+     * @param leads whether this replica leads, and follows the nodes and pods. That is enough to finish or undo a move
+     * @param mayStart whether it follows all that a new move rests on too
+     */
+    public void pass(BooleanSupplier leads, BooleanSupplier mayStart) {
+        firstPassAt = Objects.requireNonNullElseGet(firstPassAt, this::now);
+        if (leads.getAsBoolean()) {
+            mover.pass(mayStart, this::spare);
+        }
         Map<String, Eviction> lastMoves = past().latestByNode();
-        hot.observe(current(overloaded, lastMoves.keySet()), lastMoves, cluster.pods()::onNode, clock.instant());
-        if (!leads.getAsBoolean()) {
-            announced = null;
+        hot.observe(current(overloaded, lastMoves.keySet()), lastMoves, cluster.pods()::onNode, now());
+        if (!mayStart.getAsBoolean()) {
             hot.followLeader();
             return;
         }
-        if (announced != null) {
-            evictIfDue(announced, leads);
-            return;
+        for (String name : hot.names()) {
+            hot.named(name)
+                    .flatMap(HotNode::ineffectiveMove)
+                    .ifPresent(move -> mover.end(
+                            new EvictionRecord.Entry(name, move),
+                            Outcome.INEFFECTIVE,
+                            "its node did not cool as foreseen"));
         }
-        past().open().forEach(this::follow);
-        planSome(leads);
+        planSome(mayStart);
         writeStatuses();
     }
 
-    /** Whether a move is stored and its pod not yet evicted, or evicted a moment ago. */
+    /** Whether a move's first step is due within seconds, or was a moment ago. Its replacement must be seen before the next is planned. */
     public boolean isMidMove() {
-        return announced != null || clock.instant().isBefore(quietUntil);
+        return past().open().stream()
+                .anyMatch(move -> now().isBefore(move.eviction().at().plus(Mover.NOTICE)));
     }
 
-    private void follow(EvictionRecord.Entry open) {
-        Outcome outcome = MoveOutcomes.of(
-                open.node(), open.eviction(), facts(api::recentController), readyTimeout, clock.instant());
-        if (outcome != Outcome.OPEN) {
-            end(open.node(), open.eviction(), outcome);
-        }
-    }
-
-    private void end(String node, Eviction open, Outcome outcome) {
-        Eviction ended = open.with(Objects.requireNonNull(open.move())
-                .ended(outcome, clock.instant().truncatedTo(ChronoUnit.MILLIS)));
-        if (evictor.update(node, ended)) {
-            listener.ended(node, ended);
-        }
-    }
-
-    private void planSome(BooleanSupplier leads) {
-        Instant now = clock.instant();
-        PastMoves past = past();
-        boolean mayStart = !isMidMove()
-                && past.open().size() < MAX_OPEN_MOVES
+    private void planSome(BooleanSupplier mayStart) {
+        Instant now = now();
+        boolean hasTurn = !isMidMove()
+                && past().open().size() < MAX_OPEN_MOVES
                 && evictor.past().paceAllowsAnother(now);
-        MoveFacts facts = facts(api::recentController);
+        var facts = new MoveFacts(cluster, api::recentController);
+        MovePlanner reports = null;
         for (HotNode node : hot.due(now).stream()
-                .filter(due -> !due.evicts() || (mayStart && hasReportedSinceStart(due)))
+                .filter(due -> !due.state().makesMoves() || (hasTurn && hasReportedSinceStart(due)))
                 .limit(PLANS_PER_PASS)
                 .toList()) {
-            NodePlan plan = new MovePlanner(facts, past)
-                    .counting(node.evicts() ? List.of() : hot.reported())
-                    .sparing(node.refused())
-                    .plan(node.state(), node.toCool(now));
+            boolean makesMoves = node.state().makesMoves();
+            reports = reports == null && !makesMoves ? new MovePlanner(facts).counting(hot.reported()) : reports;
+            MovePlanner planner = makesMoves ? new MovePlanner(facts) : Objects.requireNonNull(reports);
+            NodePlan plan = planner.sparing(node.refused()).plan(node.state(), node.toCool(now));
             if (plan.moves().isEmpty()) {
-                withhold(node, plan.withheld());
-            } else if (node.evicts()) {
-                // Only the first: the rest is planned again on what is then measured.
-                announce(node, plan.moves().get(0), facts, leads);
+                withhold(node, plan);
+            } else if (makesMoves) {
+                announce(node, plan, facts, mayStart);
                 return;
             } else {
-                report(node, plan.moves());
+                report(node, plan);
             }
         }
     }
@@ -157,105 +130,51 @@ public final class Rebalancer {
                 && Objects.requireNonNull(node.state().stats()).arrivedAt().isAfter(firstPassAt);
     }
 
-    private void report(HotNode node, List<Move> moves) {
+    private void report(HotNode node, NodePlan plan) {
+        List<Move> moves = plan.moves();
         node.report(moves);
-        moves.stream().filter(move -> node.isNews(move.pod().uid())).forEach(listener::wouldMove);
+        moves.stream().filter(move -> node.isNews(move.pod().uid())).forEach(move -> listener.wouldMove(plan, move));
         String more = moves.size() == 1 ? "" : ", and %d more".formatted(moves.size() - 1);
         node.setStatus(new MoveStatus(
                 MoveStatus.WOULD_MOVE, "Would move " + moves.get(0).describe() + more));
     }
 
-    private void withhold(HotNode node, @Nullable Withheld withheld) {
-        node.planLater(clock.instant());
+    private void withhold(HotNode node, NodePlan plan) {
+        node.planLater(now());
+        NodePlan.Withheld withheld = plan.withheld();
         if (withheld == null) {
             node.setStatus(null);
             return;
         }
-        node.setWithheld(withheld);
+        node.setWithheld(withheld.obstacle().cause(), plan.whyWithheld());
         if (node.isNews(withheld.obstacle().cause())) {
-            listener.withheld(node.state(), withheld);
+            listener.withheld(node.state(), plan);
         }
     }
 
-    private void announce(HotNode node, Move move, MoveFacts facts, BooleanSupplier leads) {
-        Optional<Obstacle> obstacle = past().pause(clock.instant()).or(() -> probe(move, false));
+    /** Only the plan's first move: the rest is planned again on what is then measured. */
+    private void announce(HotNode node, NodePlan plan, MoveFacts facts, BooleanSupplier mayStart) {
+        Move move = plan.moves().get(0);
+        Optional<Obstacle> obstacle = mover.probe(move.from(), false);
         if (obstacle.isPresent()) {
-            withhold(node, new Withheld(move.pod(), obstacle.get()));
+            withhold(node, NodePlan.withheld(move.pod(), obstacle.get()));
             return;
         }
-        Eviction record = MoveOutcomes.open(
-                move, facts, past().failuresOf(move.pod()) + 1, clock.instant().plus(NOTICE));
-        evictor.reserve(node.state(), move.pod(), record, leads).ifPresent(reply -> {
+        mover.announce(node.state(), move, facts, mayStart).ifPresent(reply -> {
             if (reply.result() == Result.DONE) {
-                announced = new Announced(move, record, clock.instant().plus(NOTICE));
                 node.setStatus(new MoveStatus(MoveStatus.MOVING, "Moving " + move.describe()));
+                listener.announced(plan, move);
             } else {
-                node.refuse(move.pod(), refusal(reply), clock.instant());
+                node.refuse(move.pod(), Mover.refusal(reply), now());
             }
         });
     }
 
-    private void evictIfDue(Announced due, BooleanSupplier leads) {
-        if (clock.instant().isBefore(due.evictAt())) {
-            return;
-        }
-        // From here on, whatever fails, no eviction is asked for again.
-        announced = null;
-        Move move = due.move();
-        HotNode node = hot.named(move.from()).orElse(null);
-        boolean go = node != null && stillHolds(due, node);
-        if (!leads.getAsBoolean()) {
-            return;
-        }
-        if (node == null || !go || clock.instant().isAfter(due.record().at().plus(PastEvictions.MOVE_LEEWAY))) {
-            abandon(due);
-            return;
-        }
-        Reply reply = evictor.api().evict(move.pod());
-        quietUntil = clock.instant().plus(NOTICE);
-        if (reply.result() == Result.DONE) {
-            listener.evicted(move);
-            return;
-        }
-        node.refuse(move.pod(), refusal(reply), clock.instant());
-        // After a failure the pod may have gone all the same, and following the move will show.
-        if (reply.result() != Result.FAILED) {
-            abandon(due);
-        }
-    }
-
-    /** Everything is checked once more, since a few seconds are enough for a replica to fail or a rollout to begin. */
-    private boolean stillHolds(Announced due, HotNode node) {
-        Move move = due.move();
-        PodView pod = cluster.pods()
-                .pod(move.pod().namespace(), move.pod().name())
-                .filter(now -> now.uid().equals(move.pod().uid()))
-                .orElse(null);
-        if (pod == null || !node.evicts() || node.toCool(clock.instant()).isEmpty()) {
-            return false;
-        }
-        Optional<Obstacle> obstacle = new MovePlanner(facts(api::currentController), past().without(due.record()))
-                .obstacleTo(pod)
-                .or(() -> probe(move, true));
-        obstacle.ifPresent(found -> withhold(node, new Withheld(pod, found)));
-        return obstacle.isEmpty();
-    }
-
-    private void abandon(Announced due) {
-        hot.named(due.move().from()).ifPresent(node -> node.planLater(clock.instant()));
-        end(due.move().from(), due.record(), Outcome.ABANDONED);
-    }
-
-    private Optional<Obstacle> probe(Move move, boolean stored) {
-        return api.webhookSteers(move.from(), stored) ? Optional.empty() : Optional.of(NO_WEBHOOK);
-    }
-
-    private static Obstacle refusal(Reply reply) {
-        return reply.result() == Result.BLOCKED
-                ? new Obstacle(Cause.BUDGET, "a disruption budget forbids it: " + reply.detail())
-                : new Obstacle(
-                        Cause.EVICTION_FAILED,
-                        reply.result() == Result.GONE ? "it has gone" : "it could not be evicted: " + reply.detail());
+    private void spare(PodView pod, Obstacle obstacle) {
+        hot.named(String.valueOf(pod.nodeName())).ifPresent(node -> {
+            node.refuse(pod, obstacle, now());
+            node.planLater(now());
+        });
     }
 
     private void writeStatuses() {
@@ -283,7 +202,7 @@ public final class Rebalancer {
         return PastMoves.of(cluster.evictions().get());
     }
 
-    private MoveFacts facts(Function<ControllerId, Optional<ControllerState>> controllers) {
-        return new MoveFacts(cluster, controllers);
+    private Instant now() {
+        return cluster.clock().instant();
     }
 }

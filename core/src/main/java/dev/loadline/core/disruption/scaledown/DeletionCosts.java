@@ -11,27 +11,33 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Decides which pods carry our deletion cost, so that a ReplicaSet that scales down takes its pods on hot nodes first.
- * A cost outranks the ReplicaSet's own spreading, so one replica in each zone, and replicas on two nodes, go without.
+ * A cost outranks the ReplicaSet's own spreading, so one replica in each zone, and replicas on two nodes, go without. So do as
+ * many more as it takes for every size to leave the replicas on as many nodes as the ReplicaSet alone is sure to.
  */
 public final class DeletionCosts {
     /** Reserved: the chart's admission policies let Loadline add and remove this value and no other. */
     public static final String OURS = "-7919";
 
+    /** Reserved too: the lowest, for the replacement of a move that is undone. */
+    public static final String UNDONE = "-2147483647";
+
     private static final Set<String> CONTROLLERS = Set.of("ReplicaSet", "ReplicationController");
     private static final int FEWEST_NODES_KEPT = 2;
-
-    /** A ReplicaSet deletes pods that are not Ready first. Sparing those that have no cost yet saves writes. */
-    private static final Comparator<PodView> SPARED_FIRST = Comparator.comparing((PodView pod) -> !pod.ready())
-            .thenComparing(DeletionCosts::carriesOurs)
-            .thenComparing(PodView::name);
 
     /** Our cost is to be added to the pod, or else removed from it. */
     public record Change(PodView pod, boolean add) {}
 
     private DeletionCosts() {}
+
+    public static boolean carriesAnyOfOurs(PodView pod) {
+        return carriesOurs(pod) || UNDONE.equals(pod.deletionCost());
+    }
 
     public static boolean carriesOurs(PodView pod) {
         return OURS.equals(pod.deletionCost());
@@ -52,7 +58,7 @@ public final class DeletionCosts {
         Map<String, List<PodView>> byController = new HashMap<>();
         for (PodView pod : live) {
             String kind = pod.controllerKind();
-            if (kind != null && CONTROLLERS.contains(kind) && pod.nodeName() != null) {
+            if (kind != null && CONTROLLERS.contains(kind) && pod.nodeName() != null && !pod.detached()) {
                 byController
                         .computeIfAbsent(kind + "/" + pod.origin().controllerName(), key -> new ArrayList<>())
                         .add(pod);
@@ -79,7 +85,14 @@ public final class DeletionCosts {
                 kept.add(pod);
             }
         }
-        candidates.sort(SPARED_FIRST);
+        Map<String, Long> ranks = replicas.stream()
+                .collect(Collectors.groupingBy(pod -> String.valueOf(pod.nodeName()), Collectors.counting()));
+        ToLongFunction<PodView> rank = pod -> ranks.getOrDefault(pod.nodeName(), 0L);
+        // A ReplicaSet deletes pods that are not Ready first. Sparing those that have no cost yet saves writes.
+        candidates.sort(Comparator.comparing((PodView pod) -> !pod.ready())
+                .thenComparingLong(rank)
+                .thenComparing(DeletionCosts::carriesOurs)
+                .thenComparing(PodView::name));
         var marked = new HashSet<String>();
         var zonesKept = new HashSet<>(kept.stream().map(zoneOf).toList());
         for (PodView pod : candidates) {
@@ -95,6 +108,34 @@ public final class DeletionCosts {
                 marked.remove(pod.uid());
             }
         }
-        return marked;
+        int[] unaided = nodesLeft(replicas, Set.of(), rank);
+        for (PodView pod : candidates) {
+            int[] left = nodesLeft(replicas, marked, rank);
+            if (IntStream.range(0, left.length).allMatch(size -> left[size] >= unaided[size])) {
+                break;
+            }
+            if (nodesKept.add(pod.nodeName())) {
+                marked.remove(pod.uid());
+            }
+        }
+        int[] left = nodesLeft(replicas, marked, rank);
+        return IntStream.range(0, left.length).allMatch(size -> left[size] >= unaided[size]) ? marked : Set.of();
+    }
+
+    /**
+     * For each size, on how few nodes a scale-down may leave the pods. After the cost, a ReplicaSet goes by how many of its pods
+     * a node had when it began, and then by age, which is as good as chance.
+     */
+    private static int[] nodesLeft(List<PodView> replicas, Set<String> marked, ToLongFunction<PodView> rank) {
+        var nodes = new HashSet<String>();
+        return replicas.stream()
+                .sorted(Comparator.comparing((PodView pod) -> marked.contains(pod.uid()))
+                        .thenComparingLong(rank)
+                        .thenComparing(pod -> String.valueOf(pod.nodeName())))
+                .mapToInt(pod -> {
+                    nodes.add(String.valueOf(pod.nodeName()));
+                    return nodes.size();
+                })
+                .toArray();
     }
 }

@@ -1,10 +1,12 @@
 package dev.loadline.core.model.node;
 
+import dev.loadline.core.model.policy.GuardRules;
 import dev.loadline.core.model.policy.NodeAssignment;
 import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.model.stats.Verdict;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +52,19 @@ public record NodeState(
         return stats == null ? List.of() : stats.evictions();
     }
 
+    /** The same by the time since its sample arrived too. The verdict of staleness is a write away, and no eviction may slip in before it. */
+    public boolean freshAt(Instant now) {
+        return stats != null && fresh() && now.isBefore(stats.arrivedAt().plus(policy().staleAfter()));
+    }
+
     public boolean overloaded() {
         Verdict verdict = verdict();
         return verdict != null && verdict.loadState().overloaded();
+    }
+
+    /** Whether moves off it are made, and not only reported. */
+    public boolean makesMoves() {
+        return mode == NodeMode.ACTIVE && policy().rebalance().action() == GuardRules.Action.EVICT;
     }
 
     /** By the node's policy, or by the cluster's mode. */

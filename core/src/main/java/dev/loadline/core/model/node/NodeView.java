@@ -4,6 +4,7 @@ import dev.loadline.api.Keys;
 import dev.loadline.core.common.CpuAndMemory;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What Loadline needs of a Node. */
 public record NodeView(
@@ -20,8 +21,19 @@ public record NodeView(
         int maxPods,
         Map<String, Long> otherAllocatable) {
 
+    private static final Set<String> DRAIN_TAINTS = Set.of(
+            "ToBeDeletedByClusterAutoscaler",
+            "DeletionCandidateOfClusterAutoscaler",
+            "karpenter.sh/disrupted",
+            "karpenter.sh/disruption");
+
     public boolean schedulable() {
         return ready && !cordoned;
+    }
+
+    /** Cordoned, or marked by an autoscaler for removal. */
+    public boolean draining() {
+        return cordoned || taints.stream().anyMatch(taint -> DRAIN_TAINTS.contains(taint.key()));
     }
 
     /** The devices and the like that it offers, such as {@code nvidia.com/gpu}. */

@@ -1,31 +1,69 @@
 package dev.loadline.core.model.pod;
 
+import dev.loadline.core.common.Stubs;
+import dev.loadline.core.common.Texts;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ReplicationController;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.apps.RollingUpdateDeployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a controller wants, which its pods alone do not show.
  *
- * @param steerable false if its template names a node or has a scheduling gate, so that no hint applies
+ * @param template a pod as its template has it, before admission
+ * @param minReady present if it is the ReplicaSet of a Deployment whose own rolling update may surge
+ * @param refusal why it cannot create a pod, if it has tried and failed
  */
-public record ControllerState(int replicas, boolean rollingOut, boolean steerable) {
+public record ControllerState(
+        int replicas,
+        boolean rollingOut,
+        PodView template,
+        @Nullable Duration minReady,
+        @Nullable String refusal) {
+    private static final int MAX_REFUSAL_LENGTH = 600;
+
     /** One that does not exist, or is being deleted. */
-    public static final ControllerState GONE = new ControllerState(0, false, true);
+    public static final ControllerState GONE = new ControllerState(0, false, podOf(null), null, null);
+
+    /** The ReplicaSet of a Deployment with the default strategy, whose pods request nothing. */
+    public static ControllerState ofDeployment(int replicas) {
+        return new ControllerState(replicas, false, GONE.template, Duration.ZERO, null);
+    }
+
+    /** False if its template names a node or has a scheduling gate, so that no hint applies. */
+    public boolean steerable() {
+        return template.nodeName() == null && !template.constraints().gated();
+    }
 
     /** {@code owner} is the Deployment that controls it, if one does. */
     public static ControllerState of(ReplicaSet set, @Nullable Deployment owner) {
-        return of(
-                set,
-                set.getSpec().getReplicas(),
-                owner != null && rollsOut(owner),
-                set.getSpec().getTemplate());
+        String refusal = Stream.ofNullable(set.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition ->
+                        "ReplicaFailure".equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .map(condition -> Texts.cut(condition.getMessage(), MAX_REFUSAL_LENGTH))
+                .findFirst()
+                .orElse(null);
+        return set.isMarkedForDeletion()
+                ? GONE
+                : new ControllerState(
+                        Objects.requireNonNullElse(set.getSpec().getReplicas(), 1),
+                        owner != null && rollsOut(owner),
+                        podOf(set.getSpec().getTemplate()),
+                        owner != null && maySurge(owner)
+                                ? Duration.ofSeconds(count(owner.getSpec().getMinReadySeconds()))
+                                : null,
+                        refusal);
     }
 
     public static ControllerState of(ReplicationController controller) {
@@ -50,12 +88,26 @@ public record ControllerState(int replicas, boolean rollingOut, boolean steerabl
             @Nullable Integer replicas,
             boolean rollingOut,
             @Nullable PodTemplateSpec template) {
-        PodSpec pod = template == null || template.getSpec() == null ? new PodSpec() : template.getSpec();
-        boolean steerable = Objects.requireNonNullElse(pod.getNodeName(), "").isEmpty()
-                && pod.getSchedulingGates().isEmpty();
         return controller.isMarkedForDeletion()
                 ? GONE
-                : new ControllerState(Objects.requireNonNullElse(replicas, 1), rollingOut, steerable);
+                : new ControllerState(Objects.requireNonNullElse(replicas, 1), rollingOut, podOf(template), null, null);
+    }
+
+    private static PodView podOf(@Nullable PodTemplateSpec template) {
+        var pod = Stubs.named(new Pod(), null, "");
+        pod.setSpec(template == null ? null : template.getSpec());
+        return PodViews.of(pod);
+    }
+
+    /** Any percentage above zero is rounded up to a pod. */
+    private static boolean maySurge(Deployment deployment) {
+        DeploymentStrategy strategy =
+                Objects.requireNonNullElseGet(deployment.getSpec().getStrategy(), DeploymentStrategy::new);
+        return !"Recreate".equals(strategy.getType())
+                && Optional.ofNullable(strategy.getRollingUpdate())
+                        .map(RollingUpdateDeployment::getMaxSurge)
+                        .filter(surge -> String.valueOf(surge.getValue()).matches("0+%?"))
+                        .isEmpty();
     }
 
     private static boolean rollsOut(Deployment deployment) {

@@ -1,11 +1,13 @@
 package dev.loadline.core.model.pod;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who made a pod, and how much it matters.
+ * Who made a pod, and how much it matters. A detached pod keeps its controller here.
  *
  * @param shape empty unless the pods of its workload can be unlike each other
+ * @param quotaScopes the scopes of a ResourceQuota that it is in, with the name of its class for {@code PriorityClass}
  */
 public record PodOrigin(
         @Nullable String controllerKind,
@@ -13,7 +15,9 @@ public record PodOrigin(
         @Nullable String workload,
         String shape,
         boolean mirror,
-        int priority) {
+        int priority,
+        boolean preempts,
+        Map<String, String> quotaScopes) {
 
     /** Replicas of a service, which should not fail together. */
     public boolean replicated() {

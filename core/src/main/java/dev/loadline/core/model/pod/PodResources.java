@@ -9,9 +9,14 @@ import java.util.Map;
  *
  * @param limits infinite where some container has no limit
  * @param otherRequests ephemeral storage, huge pages and extended resources
+ * @param containers the requests in the spec of each that runs for as long as the pod, by name
  */
 public record PodResources(
-        CpuAndMemory requests, CpuAndMemory limits, Map<String, Long> otherRequests, List<HostPort> hostPorts) {
+        CpuAndMemory requests,
+        CpuAndMemory limits,
+        Map<String, Long> otherRequests,
+        List<HostPort> hostPorts,
+        Map<String, CpuAndMemory> containers) {
     private static final CpuAndMemory SCORED_IF_UNSET = new CpuAndMemory(0.1, 200 << 20);
 
     /** The requests by which the scheduler scores nodes, where a missing one counts as a small one. */
@@ -19,5 +24,19 @@ public record PodResources(
         return new CpuAndMemory(
                 requests.cores() > 0 ? requests.cores() : SCORED_IF_UNSET.cores(),
                 requests.bytes() > 0 ? requests.bytes() : SCORED_IF_UNSET.bytes());
+    }
+
+    /**
+     * Those of a new pod from this template, which asks for more if this one was shrunk in place. Where the template asks
+     * for less, admission may well raise it again.
+     */
+    public PodResources raisedTo(PodResources template) {
+        CpuAndMemory raised = requests;
+        for (var container : template.containers.entrySet()) {
+            raised = raised.plus(
+                    container.getValue().minus(containers.getOrDefault(container.getKey(), container.getValue())));
+        }
+        return new PodResources(
+                raised.atLeast(template.requests), limits.atLeast(raised), otherRequests, hostPorts, containers);
     }
 }

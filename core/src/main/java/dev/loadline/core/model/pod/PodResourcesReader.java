@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,25 @@ final class PodResourcesReader {
                 new CpuAndMemory(requests.getOrDefault(CPU, 0.0), Math.ceil(requests.getOrDefault(MEMORY, 0.0))),
                 new CpuAndMemory(totals.limit(CPU), totals.limit(MEMORY)),
                 Map.copyOf(others),
-                hostPorts(spec));
+                hostPorts(spec),
+                lasting(spec)
+                        .collect(Collectors.toUnmodifiableMap(
+                                container -> String.valueOf(container.getName()),
+                                PodResourcesReader::requestsOf,
+                                (first, second) -> first)));
+    }
+
+    /** A limit with no request is the request too. */
+    private static CpuAndMemory requestsOf(Container container) {
+        Amounts amounts = amountsOf(container.getResources());
+        var requests = new HashMap<>(amounts.limits());
+        requests.putAll(amounts.requests());
+        return new CpuAndMemory(requests.getOrDefault(CPU, 0.0), requests.getOrDefault(MEMORY, 0.0));
+    }
+
+    private static Stream<Container> lasting(PodSpec spec) {
+        return Stream.concat(
+                spec.getInitContainers().stream().filter(PodResourcesReader::isSidecar), spec.getContainers().stream());
     }
 
     private static PodTotals totals(PodSpec spec, PodStatus status) {
@@ -77,9 +96,7 @@ final class PodResourcesReader {
 
     private static List<HostPort> hostPorts(PodSpec spec) {
         var ports = new ArrayList<HostPort>();
-        Stream<Container> sidecars = spec.getInitContainers().stream().filter(PodResourcesReader::isSidecar);
-        Stream<Container> lasting = Stream.concat(sidecars, spec.getContainers().stream());
-        lasting.flatMap(container -> container.getPorts().stream()).forEach(port -> {
+        lasting(spec).flatMap(container -> container.getPorts().stream()).forEach(port -> {
             Integer number = Boolean.TRUE.equals(spec.getHostNetwork()) ? port.getContainerPort() : port.getHostPort();
             if (number != null && number > 0) {
                 String address = Objects.requireNonNullElse(port.getHostIP(), "");

@@ -1,7 +1,9 @@
 package dev.loadline.core.model.pod;
 
+import dev.loadline.api.Keys;
 import dev.loadline.core.model.constraint.PodConstraints;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param nominatedNode where the scheduler is making room for it; absent once it is bound
  * @param rejected whether its kubelet failed it without starting a container
  * @param annotationsFull whether its annotations leave too little room for Loadline's
- * @param startedAt when its containers started, or failing that when it was bound, or else created
+ * @param startedAt when the last of its containers started, or failing that when it was bound, or else created
  */
 public record PodView(
         String uid,
@@ -30,6 +32,7 @@ public record PodView(
         boolean annotationsFull,
         Instant createdAt,
         Instant startedAt,
+        PodHealth health,
         PodResources resources,
         PodConstraints constraints,
         List<PodVolume> volumes,
@@ -56,7 +59,7 @@ public record PodView(
 
     /** Whether its {@code Ready} condition is true. */
     public boolean ready() {
-        return disruption.ready();
+        return health.ready();
     }
 
     /** The value of its annotation {@code controller.kubernetes.io/pod-deletion-cost}. */
@@ -92,27 +95,57 @@ public record PodView(
         return !deleting && !phase.finished();
     }
 
+    /** Whether a move has taken it out of its ReplicaSet. It serves on, and still belongs to its workload. */
+    public boolean detached() {
+        return disruption.detachedFrom() != null && !labels.containsKey(Keys.POD_TEMPLATE_HASH);
+    }
+
+    /** Whether it has been told to end, or will be once its replacement works. */
+    public boolean leaving() {
+        return deleting || detached();
+    }
+
     /** As it is just after its eviction. */
     public PodView asEvicted() {
+        return with(labels, true, resources, disruption);
+    }
+
+    /** As it is just after a move has taken it out of its ReplicaSet. */
+    public PodView asDetached() {
+        var rest = new HashMap<>(labels);
+        rest.remove(Keys.POD_TEMPLATE_HASH);
+        return with(Map.copyOf(rest), deleting, resources, disruption.detaching(origin.controllerName()));
+    }
+
+    public PodView with(PodResources other) {
+        return with(labels, deleting, other, disruption);
+    }
+
+    private PodView with(
+            Map<String, String> newLabels,
+            boolean nowDeleting,
+            PodResources newResources,
+            PodDisruption newDisruption) {
         return new PodView(
                 uid,
                 namespace,
                 name,
                 nodeName,
                 nominatedNode,
-                labels,
+                newLabels,
                 origin,
                 phase,
-                true,
+                nowDeleting,
                 rejected,
                 annotationsFull,
                 createdAt,
                 startedAt,
-                resources,
+                health,
+                newResources,
                 constraints,
                 volumes,
                 options,
-                disruption,
+                newDisruption,
                 hint);
     }
 
@@ -137,11 +170,12 @@ public record PodView(
                 annotationsFull,
                 now,
                 now,
+                PodHealth.NEW,
                 resources,
                 constraints,
                 volumes,
                 annotated,
-                disruption,
+                disruption.detaching(null),
                 null);
     }
 }

@@ -3,6 +3,7 @@ package dev.loadline.core.model.pod;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.loadline.api.Workloads;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Interner;
 import dev.loadline.core.model.constraint.HintTermFinder;
 import dev.loadline.core.model.constraint.PodConstraintsReader;
@@ -17,6 +18,8 @@ import io.fabric8.kubernetes.api.model.Volume;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +44,8 @@ public final class PodViews {
         Map<String, String> annotations = requireNonNullElse(meta.getAnnotations(), Map.of());
         Map<String, String> labels = Interner.sharedLabels(meta.getLabels());
         String namespace = requireNonNullElse(meta.getNamespace(), "default").intern();
-        PodOrigin origin = Interner.shared(origin(meta, spec, annotations));
+        PodResources resources = Interner.shared(PodResourcesReader.of(spec, status));
+        PodOrigin origin = Interner.shared(origin(meta, spec, annotations, resources));
         List<Integer> hintTerms = HintTermFinder.indexesIn(PodConstraintsReader.preferredNodes(spec));
         Instant createdAt = time(meta.getCreationTimestamp()).orElse(Instant.EPOCH);
         String nodeName = requireNonNullElse(spec.getNodeName(), "");
@@ -60,23 +64,39 @@ public final class PodViews {
                 HintAnnotations.full(annotations),
                 createdAt,
                 startedAt(status).orElse(createdAt),
-                Interner.shared(PodResourcesReader.of(spec, status)),
+                PodHealth.of(status),
+                resources,
                 Interner.shared(new PodConstraintsReader(spec, namespace, labels).read(origin, hintTerms)),
                 volumes(spec),
                 Interner.shared(HintOptions.of(annotations)),
-                Interner.shared(PodDisruption.of(meta, spec, status)),
+                Interner.shared(PodDisruption.of(meta, spec)),
                 HintAnnotations.read(annotations, !hintTerms.isEmpty()));
     }
 
-    private static PodOrigin origin(ObjectMeta meta, PodSpec spec, Map<String, String> annotations) {
-        Optional<OwnerReference> controller = Workloads.controllerOf(meta);
+    private static PodOrigin origin(
+            ObjectMeta meta, PodSpec spec, Map<String, String> annotations, PodResources resources) {
+        Optional<OwnerReference> controller = Workloads.controllerOf(meta)
+                .or(() -> Workloads.detachedFrom(meta)
+                        .map(name -> new OwnerReference("apps/v1", null, false, "ReplicaSet", name, null)));
         return new PodOrigin(
                 controller.map(OwnerReference::getKind).orElse(null),
                 controller.map(OwnerReference::getName).orElse(null),
                 Workloads.keyOf(meta).orElse(null),
                 Workloads.shapeOf(meta, spec.getContainers()),
                 annotations.containsKey(MIRROR),
-                requireNonNullElse(spec.getPriority(), 0));
+                requireNonNullElse(spec.getPriority(), 0),
+                !"Never".equals(spec.getPreemptionPolicy()),
+                quotaScopes(spec, resources));
+    }
+
+    private static Map<String, String> quotaScopes(PodSpec spec, PodResources resources) {
+        var scopes = new HashMap<String, String>();
+        scopes.put(spec.getActiveDeadlineSeconds() == null ? "NotTerminating" : "Terminating", "");
+        scopes.put(resources.requests().equals(CpuAndMemory.NONE) ? "BestEffort" : "NotBestEffort", "");
+        if (!requireNonNullElse(spec.getPriorityClassName(), "").isEmpty()) {
+            scopes.put("PriorityClass", spec.getPriorityClassName());
+        }
+        return Interner.sharedLabels(scopes);
     }
 
     private static PodPhase phase(PodStatus status) {
@@ -115,12 +135,12 @@ public final class PodViews {
         Stream<String> scheduled = status.getConditions().stream()
                 .filter(condition -> "PodScheduled".equals(condition.getType()) && "True".equals(condition.getStatus()))
                 .map(PodCondition::getLastTransitionTime);
-        return Stream.concat(running, scheduled)
-                .flatMap(text -> time(text).stream())
-                .findFirst();
+        return running.flatMap(text -> time(text).stream())
+                .max(Comparator.naturalOrder())
+                .or(() -> scheduled.flatMap(text -> time(text).stream()).findFirst());
     }
 
-    private static Optional<Instant> time(@Nullable String text) {
+    static Optional<Instant> time(@Nullable String text) {
         try {
             return Optional.ofNullable(text).map(Instant::parse);
         } catch (DateTimeParseException e) {

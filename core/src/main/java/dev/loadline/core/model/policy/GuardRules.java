@@ -11,6 +11,7 @@ public record GuardRules(
         Action memory,
         int memoryTolerancePercent,
         @Nullable Long memoryQuantumBytes,
+        @Nullable Integer memoryNodeAbovePercent,
         Set<String> exemptNamespaces,
         Selector exemptPods) {
 

@@ -9,12 +9,13 @@ public record InstallOptions(
         boolean allowCommands,
         boolean allowHttp,
         boolean allowMoves,
+        boolean replaceFirst,
         Duration fallAfter) {
     public static final String DEFAULT_NAMESPACE = "loadline-system";
     public static final String DEFAULT_LEASE = "loadline-operator";
 
     /** With HTTP sources and moves off. */
     public InstallOptions(boolean observeOnly, boolean allowEviction, boolean allowCommands, Duration fallAfter) {
-        this(observeOnly, allowEviction, allowCommands, false, false, fallAfter);
+        this(observeOnly, allowEviction, allowCommands, false, false, true, fallAfter);
     }
 }

@@ -214,6 +214,7 @@ public final class PolicyReader {
                         1000,
                         Defaults.MEMORY_TOLERANCE_PERCENT),
                 bytes("guards.memory.quantum", memory.quantum, 1),
+                memory.nodeAbove == null ? null : integer("guards.memory.nodeAbove", memory.nodeAbove, 0, 100, 100),
                 exempt.namespaces == null
                         ? Set.of()
                         : exempt.namespaces.stream()
@@ -252,7 +253,8 @@ public final class PolicyReader {
         return new RebalanceRule(
                 action,
                 duration("rebalance.after", rebalance.after, Duration.ofMinutes(3)),
-                Boolean.TRUE.equals(rebalance.scaleDown));
+                Boolean.TRUE.equals(rebalance.scaleDown),
+                Boolean.TRUE.equals(rebalance.scaleUp));
     }
 
     private GuardRules.Action action(String field, @Nullable String text, GuardRules.Action fallback) {

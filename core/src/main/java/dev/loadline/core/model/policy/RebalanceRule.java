@@ -7,4 +7,4 @@ import java.time.Duration;
  *
  * @param action never {@code EVICT} unless the installation allows moves
  */
-public record RebalanceRule(GuardRules.Action action, Duration after, boolean scaleDown) {}
+public record RebalanceRule(GuardRules.Action action, Duration after, boolean scaleDown, boolean scaleUp) {}

@@ -26,6 +26,7 @@ public record Sample(
         long memoryUsedBytes,
         @Nullable Long memoryActiveBytes,
         @Nullable Long swapUsedBytes,
+        @Nullable Long swapTotalBytes,
         Pressure pressure,
         @Nullable Integer podCount,
         @Nullable CpuAndMemory requested,
@@ -35,6 +36,10 @@ public record Sample(
         List<ProcessUse> topProcesses,
         Map<String, MonitorResult> monitors,
         List<ContainerBreach> breaches) {
+
+    public CpuAndMemory size() {
+        return new CpuAndMemory(cores, (double) memoryTotalBytes);
+    }
 
     /** The fuller of CPU and memory. */
     public int loadPercent() {

@@ -71,6 +71,7 @@ final class Samples {
                         : totalBytes - availableBytes,
                 bytes(memory.active),
                 status.swap == null ? null : bytes(status.swap.used),
+                status.swap == null ? null : bytes(status.swap.total),
                 new Sample.Pressure(pressure.cpu, pressure.memory, pressure.io),
                 status.podCount,
                 amounts(status.requested),

@@ -8,8 +8,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an eviction that cools a node was to achieve, and how it ended. The fields are those of {@link PodMove}.
+ * What a move was to achieve, and how it ended. The fields are those of {@link PodMove}.
  *
+ * @param replacedAfter absent if the pod is evicted first
  * @param endedAt absent while it is open
  */
 public record StoredMove(
@@ -22,20 +23,38 @@ public record StoredMove(
         int toMemoryPercent,
         int ready,
         int staying,
+        @Nullable Instant replacedAfter,
+        @Nullable Integer coolsToPercent,
         @Nullable Instant endedAt) {
 
     public enum Outcome {
         OPEN,
         READY,
-        PENDING,
-        RETURNED,
-        /** The pod was not evicted after all. */
+        /** Its replacement failed, and the pod stayed. */
+        UNDONE,
+        /** The pod stayed, and through no fault of its replacement. */
         ABANDONED,
+        /** The pod moved, and its node did not cool as foreseen. */
+        INEFFECTIVE,
+        /** The pod was evicted first, and no replacement became Ready. */
+        PENDING,
+        /** The pod was evicted first, and its replacement landed on the same node. */
+        RETURNED,
         /** Of a later release. */
         UNKNOWN;
 
+        /** Then its workload backs off. */
         public boolean failed() {
-            return this == PENDING || this == RETURNED;
+            return replacementFailed() || this == INEFFECTIVE;
+        }
+
+        public boolean replacementFailed() {
+            return this == UNDONE || this == PENDING || this == RETURNED;
+        }
+
+        /** Whether a pod has taken the place of the one that was to move. */
+        public boolean moved() {
+            return this == READY || this == INEFFECTIVE;
         }
     }
 
@@ -43,8 +62,25 @@ public record StoredMove(
         return outcome == Outcome.OPEN;
     }
 
+    /** Whether its replacement was to wait for an autoscaler. */
+    public boolean needsNode() {
+        return to.isEmpty();
+    }
+
     public StoredMove ended(Outcome end, Instant at) {
-        return new StoredMove(end, by, uid, controller, to, toCpuPercent, toMemoryPercent, ready, staying, at);
+        return new StoredMove(
+                end,
+                by,
+                uid,
+                controller,
+                to,
+                toCpuPercent,
+                toMemoryPercent,
+                ready,
+                staying,
+                replacedAfter,
+                coolsToPercent,
+                at);
     }
 
     static StoredMove of(PodMove move) {
@@ -60,6 +96,8 @@ public record StoredMove(
                 Objects.requireNonNullElse(move.toMemoryPercent, 0),
                 Objects.requireNonNullElse(move.ready, 1),
                 Objects.requireNonNullElse(move.staying, 0),
+                move.replacedAfter == null ? null : Instant.parse(move.replacedAfter),
+                move.coolsToPercent,
                 move.endedAt == null ? null : Instant.parse(move.endedAt));
     }
 
@@ -71,12 +109,14 @@ public record StoredMove(
         move.to = to;
         move.toCpuPercent = toCpuPercent;
         move.toMemoryPercent = toMemoryPercent;
+        move.coolsToPercent = open() || outcome == Outcome.READY ? coolsToPercent : null;
         move.endedAt = endedAt == null ? null : endedAt.toString();
         if (open()) {
             move.uid = uid;
             move.controller = controller;
             move.ready = ready;
             move.staying = staying;
+            move.replacedAfter = replacedAfter == null ? null : replacedAfter.toString();
         }
         return move;
     }

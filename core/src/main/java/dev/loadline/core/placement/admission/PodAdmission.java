@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class PodAdmission {
     private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
     private final Placement placement;
     private final InstantSource clock;
+    private Consumer<String> beforeCordon = node -> {};
 
     /** A review that is sent again gets the same answer, and its pod is counted once. */
     private final Map<PodReview, Answer> answered = Collections.synchronizedMap(new LruMap<>(REMEMBERED_REVIEWS));
@@ -60,6 +62,12 @@ public final class PodAdmission {
         this.clock = clock;
     }
 
+    /** The action gets the name of each node that is about to be cordoned, and the answer waits for it. */
+    public PodAdmission beforeCordon(Consumer<String> action) {
+        beforeCordon = action;
+        return this;
+    }
+
     /** Takes the JSON of an AdmissionReview. */
     public Response review(byte[] body) {
         JsonNode request = MissingNode.getInstance();
@@ -68,9 +76,11 @@ public final class PodAdmission {
             request = json.readTree(body).path("request");
             answer = isProbe(request)
                     ? answerProbe(request)
-                    : PodReview.read(request, body.length, json)
-                            .map(this::answer)
-                            .orElse(Answer.unchanged("skipped"));
+                    : request.at("/kind/kind").asText().equals("Node")
+                            ? answerCordon(request)
+                            : PodReview.read(request, body.length, json)
+                                    .map(this::answer)
+                                    .orElse(Answer.unchanged("skipped"));
         } catch (IOException | RuntimeException e) {
             // Jackson's messages quote the input, which may hold a pod's secrets.
             LOG.log(
@@ -88,6 +98,14 @@ public final class PodAdmission {
     private static boolean isProbe(JsonNode request) {
         return request.path("dryRun").asBoolean()
                 && request.at("/kind/kind").asText().equals("NodeResourceStats");
+    }
+
+    private Answer answerCordon(JsonNode request) {
+        if (request.at("/object/spec/unschedulable").asBoolean()
+                && !request.path("dryRun").asBoolean()) {
+            beforeCordon.accept(request.path("name").asText());
+        }
+        return Answer.unchanged("cordon");
     }
 
     private Answer answerProbe(JsonNode request) {

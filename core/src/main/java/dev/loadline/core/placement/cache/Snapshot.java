@@ -134,12 +134,12 @@ public final class Snapshot {
         return changing(pod.nodeName(), other -> other.isOf(pod), null);
     }
 
-    /** As just after the pod's eviction, while it still holds its requests. */
-    public Snapshot evicting(PodView pod) {
+    /** As if the pod, which stays on its node, had changed to this. */
+    public Snapshot changed(PodView pod) {
         return changing(
                 pod.nodeName(),
                 other -> other.isOf(pod),
-                new PodInfo(pod.asEvicted(), String.valueOf(pod.nodeName()), true, pod.startedAt()));
+                new PodInfo(pod, String.valueOf(pod.nodeName()), true, pod.startedAt()));
     }
 
     /** As if a new pod had been sent to the node, or bound to it. */

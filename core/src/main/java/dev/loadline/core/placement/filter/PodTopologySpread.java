@@ -58,7 +58,7 @@ public final class PodTopologySpread {
     }
 
     /** In place, as the scheduler normalises it. */
-    private static double[] invert(double[] crowding) {
+    public static double[] invert(double[] crowding) {
         double most = FeasibleNodes.highest(crowding);
         double least = most;
         for (double own : crowding) {

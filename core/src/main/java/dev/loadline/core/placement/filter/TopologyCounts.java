@@ -47,7 +47,7 @@ public final class TopologyCounts {
     }
 
     /** The distinct domains of those nodes that meet the condition. */
-    Set<String> among(List<NodeInfo> nodes, Predicate<NodeInfo> condition) {
+    public Set<String> among(List<NodeInfo> nodes, Predicate<NodeInfo> condition) {
         var domains = new HashSet<String>();
         for (NodeInfo node : nodes) {
             String domain = of(node);

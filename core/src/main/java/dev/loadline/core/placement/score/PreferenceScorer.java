@@ -10,9 +10,11 @@ import dev.loadline.core.placement.filter.InterPodAffinity;
 import dev.loadline.core.placement.filter.PodTopologySpread;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the nodes that best serve what the pod itself prefers. A hint outweighs those wishes in the scheduler, so they
@@ -22,7 +24,7 @@ public final class PreferenceScorer {
     private static final String CAUSE = "worse than others by the pod's own preferences or spread";
     private static final double TAINT_WEIGHT = 3;
     private static final double AFFINITY_WEIGHT = 2;
-    private static final double SPREAD_WEIGHT = 2;
+    static final double SPREAD_WEIGHT = 2;
 
     private PreferenceScorer() {}
 
@@ -32,9 +34,49 @@ public final class PreferenceScorer {
     public static void keepBest(
             FeasibleNodes list, PodView pod, InterPodAffinity podAffinity, PodTopologySpread spread) {
         PodConstraints constraints = pod.constraints();
+        List<Weighted> parts = parts(
+                list,
+                constraints.preferredNodes().isEmpty()
+                        ? null
+                        : node -> preferredWeight(constraints.preferredNodes(), node.node()),
+                podAffinity,
+                spread);
+        Predicate<NodeInfo> untainted = node -> softTaints(constraints, node) == 0;
+        Function<NodeInfo, String> detail = node -> whyWorse(constraints, node.node());
+        // Most pods prefer only to avoid taints, and that needs no score for each of thousands of nodes.
+        if (parts.isEmpty() && list.anyMatch(untainted)) {
+            list.filter(CAUSE, untainted, detail);
+        } else {
+            list.keepHighest(CAUSE, totals(list, constraints, parts), detail);
+        }
+    }
+
+    /** For each node, the scheduler's score by taints, node terms with a hint's among them, pod affinity and the pod's own spread. */
+    static double[] scores(
+            FeasibleNodes list,
+            PodView pod,
+            ToDoubleFunction<NodeInfo> hintWeight,
+            InterPodAffinity podAffinity,
+            PodTopologySpread spread) {
+        return totals(
+                list,
+                pod.constraints(),
+                parts(
+                        list,
+                        node -> hintWeight.applyAsDouble(node)
+                                + preferredWeight(pod.constraints().preferredNodes(), node.node()),
+                        podAffinity,
+                        spread));
+    }
+
+    private static List<Weighted> parts(
+            FeasibleNodes list,
+            @Nullable ToDoubleFunction<NodeInfo> nodeTerms,
+            InterPodAffinity podAffinity,
+            PodTopologySpread spread) {
         var parts = new ArrayList<Weighted>();
-        if (!constraints.preferredNodes().isEmpty()) {
-            parts.add(new Weighted(AFFINITY_WEIGHT, list.scores(node -> preferredWeight(constraints, node.node()))));
+        if (nodeTerms != null) {
+            parts.add(new Weighted(AFFINITY_WEIGHT, list.scores(nodeTerms)));
         }
         podAffinity.score().map(list::scores).ifPresent(scores -> {
             double lowest = Arrays.stream(scores).min().orElse(0);
@@ -42,22 +84,18 @@ public final class PreferenceScorer {
             parts.add(new Weighted(AFFINITY_WEIGHT, scores));
         });
         spread.score(list).ifPresent(scores -> parts.add(new Weighted(SPREAD_WEIGHT, scores)));
+        return parts;
+    }
 
-        ToDoubleFunction<NodeInfo> taints = node ->
-                node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
-        Predicate<NodeInfo> untainted = node -> taints.applyAsDouble(node) == 0;
-        Function<NodeInfo, String> detail = node -> whyWorse(constraints, node.node());
-        // Most pods prefer only to avoid taints, and that needs no score for each of thousands of nodes.
-        if (parts.isEmpty() && list.anyMatch(untainted)) {
-            list.filter(CAUSE, untainted, detail);
-            return;
-        }
-        if (list.anyMatch(untainted.negate())) {
-            parts.add(new Weighted(-TAINT_WEIGHT, list.scores(taints)));
-        }
+    private static double[] totals(FeasibleNodes list, PodConstraints constraints, List<Weighted> parts) {
         double[] totals = new double[list.nodes().size()];
         parts.forEach(part -> addShareOfHighest(totals, part.weight(), part.scores()));
-        list.keepHighest(CAUSE, totals, detail);
+        addShareOfHighest(totals, -TAINT_WEIGHT, list.scores(node -> softTaints(constraints, node)));
+        return totals;
+    }
+
+    private static int softTaints(PodConstraints constraints, NodeInfo node) {
+        return node.tainted() ? constraints.untoleratedSoftTaints(node.node()).size() : 0;
     }
 
     private static String whyWorse(PodConstraints constraints, NodeView node) {
@@ -74,9 +112,9 @@ public final class PreferenceScorer {
         }
     }
 
-    private static int preferredWeight(PodConstraints constraints, NodeView node) {
+    private static int preferredWeight(List<NodePreference> terms, NodeView node) {
         int total = 0;
-        for (NodePreference preference : constraints.preferredNodes()) {
+        for (NodePreference preference : terms) {
             total += preference.term().matches(node) ? preference.weight() : 0;
         }
         return total;

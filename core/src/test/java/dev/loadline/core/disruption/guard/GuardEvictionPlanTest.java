@@ -7,8 +7,12 @@ import dev.loadline.core.cache.StagedCluster;
 import dev.loadline.core.common.ExponentialBackoff;
 import dev.loadline.core.disruption.EvictionRetries;
 import dev.loadline.core.disruption.PastEvictions;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.model.stats.EvictionRecord;
 import dev.loadline.core.model.stats.StatsView.Eviction;
+import dev.loadline.core.placement.TestCluster;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +61,8 @@ class GuardEvictionPlanTest {
     void nobodyGoesWhileEvictionIsNotAllowed() {
         add("one", "a");
 
-        assertThat(GuardEvictionPlan.of(breaches, false, past(), retries, now).next())
+        assertThat(GuardEvictionPlan.of(breaches, this::podsOf, false, past(), retries, now)
+                        .next())
                 .isNull();
     }
 
@@ -240,7 +245,7 @@ class GuardEvictionPlanTest {
     }
 
     private GuardEvictionPlan plan() {
-        return GuardEvictionPlan.of(breaches, true, past(), retries, now);
+        return GuardEvictionPlan.of(breaches, this::podsOf, true, past(), retries, now);
     }
 
     private List<String> evictAllAfter(long seconds) {
@@ -271,5 +276,13 @@ class GuardEvictionPlanTest {
                         + new KubernetesSerialization()
                                 .asJson(evictions.stream().map(Eviction::toApi).toList())));
         return new PastEvictions(EvictionRecord.of(staged.cluster.nodes(), now));
+    }
+
+    /** A replacement is Ready at once. {@code GuardRestraintTest} has those that are not. */
+    private List<PodView> podsOf(PodView pod) {
+        return List.of(PodViews.of(TestCluster.parse(
+                "{metadata: {name: new, creationTimestamp: '%s'}, status: {conditions: [{type: Ready, status: 'True'}]}}"
+                        .formatted(now),
+                Pod.class)));
     }
 }

@@ -6,13 +6,11 @@ import dev.loadline.api.Keys;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Obstacle.Cause;
 import dev.loadline.core.disruption.rebalance.MoveCluster;
-import dev.loadline.core.model.namespace.QuotaView;
 import dev.loadline.core.placement.Ranking;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -226,7 +224,15 @@ class MovePlannerTest {
         cluster.namespace("loadline.dev/move: ' Allow'");
 
         assertThat(!moved().isEmpty())
-                .isEqualTo(Set.of(Hindrance.STATEFUL_SET, Hindrance.JOB, Hindrance.LONE, Hindrance.EMPTY_DIR)
+                .isEqualTo(Set.of(
+                                Hindrance.STATEFUL_SET,
+                                Hindrance.JOB,
+                                Hindrance.NO_SURGE,
+                                Hindrance.SERVICE_BY_HASH,
+                                Hindrance.BUDGET_BY_HASH,
+                                Hindrance.NETWORK_POLICY_BY_HASH,
+                                Hindrance.LONE,
+                                Hindrance.EMPTY_DIR)
                         .contains(hindrance));
     }
 
@@ -249,15 +255,6 @@ class MovePlannerTest {
                 pod -> pod.getSpec().getVolumes().add(MoveCluster.parse("emptyDir: {medium: Memory}", Volume.class)));
 
         assertThat(moved()).containsExactly("web");
-    }
-
-    @Test
-    void aFullQuotaKeepsAPod() {
-        cluster.node("hot", 5.6);
-        cluster.app("web", "hot", 2);
-        cluster.whole.listers().quotas.put("shop", "pods", new QuotaView("shop", "pods", Map.of("pods", 0.0)));
-
-        assertWithheld(Cause.QUOTA, "no room");
     }
 
     private List<String> moved() {

@@ -12,6 +12,7 @@ import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.Placement;
@@ -20,6 +21,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,7 +36,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
- * Nodes of 8 cores and 32 GiB whose stats follow their pods, with the operator's own caches and engine. A node is
+ * Nodes of 8 cores and 32 GiB whose stats follow their pods, with the operator's own caches and placement. A node is
  * overloaded from 90% until it is under 85%.
  */
 public final class MoveCluster {
@@ -43,7 +45,7 @@ public final class MoveCluster {
     public Instant now = Instant.parse("2026-01-05T10:00:00Z");
     public final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
     public final ClusterState whole = ClusterState.of(
-            new InstallOptions(false, true, false, false, true, Duration.ofSeconds(30)),
+            new InstallOptions(false, true, false, false, true, true, Duration.ofSeconds(30)),
             PlacementSettings.DEFAULTS,
             new HintScope(false, "loadline-system"),
             100,
@@ -111,7 +113,7 @@ public final class MoveCluster {
     public void app(String name, String node, CpuAndMemory use, Consumer<Pod> change) {
         run(name, name, node, use, change);
         run(name + "-twin", name, "far-away", CpuAndMemory.NONE, change);
-        controllers.put(name + "-abc", new ControllerState(2, false, true));
+        controllers.put(name + "-abc", ControllerState.ofDeployment(2));
     }
 
     /** A Ready pod that has run for two hours. */
@@ -158,15 +160,47 @@ public final class MoveCluster {
 
     /** Deletes the pod, and runs one that uses as much on that node. Returns its name. */
     public String replace(String name, String node) {
+        String next = copy(name, node, pod -> {});
+        delete(name);
+        return next;
+    }
+
+    /** Runs a new pod of the same app, which uses as much. Returns its name. */
+    public String copy(String name, String node, Consumer<Pod> change) {
         Pod old = objects.get(name);
         String app = old.getMetadata().getLabels().get("app");
         String next = app + "-" + ++serial;
-        delete(name);
         run(next, app, node, uses.get(name), pod -> {
             pod.setSpec(old.getSpec().edit().withNodeName(node).build());
             pod.getMetadata().setCreationTimestamp(now.toString());
+            pod.getMetadata()
+                    .getOwnerReferences()
+                    .get(0)
+                    .setKind(old.getMetadata().getOwnerReferences().get(0).getKind());
+            change.accept(pod);
         });
         return next;
+    }
+
+    public void use(String name, double cores) {
+        uses.put(name, new CpuAndMemory(cores, 0));
+    }
+
+    public static Consumer<Pod> requesting(String cpu) {
+        return pod -> pod.getSpec()
+                .getContainers()
+                .get(0)
+                .setResources(parse("requests: {cpu: '%s'}".formatted(cpu), ResourceRequirements.class));
+    }
+
+    /** Of a Deployment with two replicas and that pod spec in its template. */
+    public static ControllerState withTemplate(String spec) {
+        return new ControllerState(
+                2,
+                false,
+                PodViews.of(parse("{metadata: {}, spec: %s}".formatted(spec), Pod.class)),
+                Duration.ZERO,
+                null);
     }
 
     public double cpuPercent(String node) {

@@ -24,8 +24,15 @@ class DeletionCostsTest {
     @Test
     void marksThePodsOnHotNodes() {
         add("a-cool1", "a-cool2", "a-hot1", "a-hot1");
-
         assertThat(changes()).containsExactly("+p2", "+p3");
+    }
+
+    /** Alone, the ReplicaSet would take the node with three and then the one with two, and leave the last two apart. */
+    @Test
+    void sevenReplicasThatShrinkToTwoEndAsFarApartAsWithoutCosts() {
+        add("a-hot1", "a-hot1", "a-hot1", "a-cool1", "a-cool1", "a-hot2", "a-hot3");
+
+        assertThat(changes()).doesNotContain("+p5", "+p6");
     }
 
     @Test

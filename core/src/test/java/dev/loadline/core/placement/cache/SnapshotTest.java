@@ -46,7 +46,7 @@ class SnapshotTest {
         PodView second = PodViews.of(scene.running(loner, "n2"));
         Snapshot state = scene.placement.snapshot(scene.now);
 
-        assertThat(destination(state.evicting(first), second)).isEqualTo("n1");
+        assertThat(destination(state.changed(first.asEvicted()), second)).isEqualTo("n1");
         assertThat(destination(state.without(first), second)).isEqualTo("n0");
     }
 

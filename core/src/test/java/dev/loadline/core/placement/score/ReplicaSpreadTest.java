@@ -88,7 +88,7 @@ class ReplicaSpreadTest {
         var moved = PodViews.of(scene.running(web().uses("1"), "n1"));
 
         var destination = scene.placement
-                .replace(scene.placement.snapshot(scene.now).evicting(moved), moved)
+                .replace(scene.placement.snapshot(scene.now).changed(moved.asEvicted()), moved)
                 .destination();
 
         assertThat(destination.orElseThrow().name()).isEqualTo("n2");

@@ -5,8 +5,7 @@ import dev.loadline.core.ClusterState;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
 import dev.loadline.core.disruption.plan.MoveFacts;
-import dev.loadline.core.disruption.plan.MovePlanner;
-import dev.loadline.core.disruption.plan.Obstacle;
+import dev.loadline.core.disruption.rebalance.MoveOutlook;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
@@ -81,13 +80,7 @@ public record DashboardData(
         return Optional.ofNullable(pod.namespace())
                 .flatMap(namespace -> state.pods().pod(namespace, pod.name()))
                 .map(found -> PodPlacement.of(
-                        found,
-                        state,
-                        new MovePlanner(new MoveFacts(state, controllers))
-                                .obstacleTo(found)
-                                .map(Obstacle::why)
-                                .orElse(null),
-                        breaches(found)));
+                        found, state, MoveOutlook.of(found, new MoveFacts(state, controllers)), breaches(found)));
     }
 
     /** Newest first. They outlast the pod. */

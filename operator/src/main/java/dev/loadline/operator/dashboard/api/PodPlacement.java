@@ -1,6 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
 import dev.loadline.core.ClusterState;
+import dev.loadline.core.disruption.rebalance.MoveOutlook;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param pod {@code namespace/name}
  * @param movedFrom the node that it was kept off, if it was created during a move
  * @param notMovableBecause absent if it could be moved, were its node overloaded
+ * @param moves why it is or is not moved, as {@code kubectl loadline why} says it
  * @param breaches of a guard, as its node reports them now
  * @param grounds the figures behind the first node, or why there is none
  */
@@ -30,6 +32,7 @@ public record PodPlacement(
         @Nullable PodHint hint,
         @Nullable String movedFrom,
         @Nullable String notMovableBecause,
+        String moves,
         List<Sample.ContainerBreach> breaches,
         String strategy,
         String grounds,
@@ -45,11 +48,7 @@ public record PodPlacement(
      */
     public record Place(int rank, String name, int cpuPercent, int memoryPercent, boolean measured, String figure) {}
 
-    static PodPlacement of(
-            PodView pod,
-            ClusterState state,
-            @Nullable String notMovableBecause,
-            List<Sample.ContainerBreach> breaches) {
+    static PodPlacement of(PodView pod, ClusterState state, MoveOutlook moves, List<Sample.ContainerBreach> breaches) {
 
         Ranking ranking = state.explain(pod).ranking();
         List<Place> places = new ArrayList<>();
@@ -67,7 +66,8 @@ public record PodPlacement(
                 pod.tiedToNode(),
                 pod.hint(),
                 pod.disruption().movedFrom(),
-                notMovableBecause,
+                moves.obstacle() == null ? null : moves.obstacle().why(),
+                String.join(" ", moves.sentences()),
                 breaches,
                 ranking.strategy(),
                 ranking.explanation(),

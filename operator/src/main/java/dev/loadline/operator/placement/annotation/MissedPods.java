@@ -54,7 +54,7 @@ class MissedPods {
         if (lastWarned.getOrDefault(workload, Instant.MIN).isBefore(now.minus(BETWEEN_EVENTS))) {
             lastWarned.put(workload, now);
             events.warning(
-                    EventRecorder.pod(pod.namespace(), pod.name(), pod.uid()),
+                    EventRecorder.pod(pod),
                     "WebhookMissed",
                     "Loadline's webhook did not see this pod, so it was scheduled without a hint. Check that an operator"
                             + " replica is ready, and that the API server can reach it on the Helm value webhook.port.");

@@ -16,6 +16,7 @@ import io.vertx.ext.web.handler.BodyHandler;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -99,7 +100,7 @@ final class HttpsEndpoint {
         Buffer body = context.body().buffer();
         PodAdmission.Response response = admission.review(body == null ? new byte[0] : body.getBytes());
         count(response.outcome());
-        if (!response.outcome().equals("trial")) {
+        if (!Set.of("trial", "cordon").contains(response.outcome())) {
             started.stop(latency);
         }
         context.response().putHeader("Content-Type", "application/json").end(Buffer.buffer(response.body()));

@@ -4,6 +4,7 @@ import dev.loadline.core.ClusterState;
 import dev.loadline.core.placement.admission.PodAdmission;
 import dev.loadline.operator.ClusterInformers;
 import dev.loadline.operator.Settings;
+import dev.loadline.operator.disruption.CordonHook;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -50,11 +51,12 @@ class WebhookServer implements HealthCheck {
             Settings settings,
             ClusterInformers informers,
             ClusterState cluster,
+            CordonHook cordons,
             KubernetesClient client,
             Vertx vertx,
             Clock clock,
             MeterRegistry meters) {
-        var admission = new PodAdmission(cluster.placement(), clock);
+        var admission = new PodAdmission(cluster.placement(), clock).beforeCordon(cordons::beforeCordon);
         endpoint = new HttpsEndpoint(vertx, admission, meters, config.host(), config.port());
         Duration share = config.certValidity().dividedBy(ROUNDS_PER_VALIDITY);
         round = Collections.min(List.of(LONGEST_ROUND, Collections.max(List.of(SHORTEST_ROUND, share))));

@@ -6,10 +6,18 @@ import java.util.function.BiConsumer;
 
 /** One way to break the cluster. It reports what has to hold meanwhile, and may leave loads changed. */
 record Fault(String name, BiConsumer<Rig, Report> strike) {
-    /** The long ones first, so that the clusters finish together. Nothing can follow {@code etcd-restored}. */
+    /** The long ones first, so that the clusters finish together. Nothing can follow {@code etcd-restored}, and nothing else {@code move-uninstall}. */
     static final List<Fault> ALL = List.of(
             new Fault("api-away", ApiServerFaults::away),
             new Fault("clock-skew", NodeFaults::clockSkew),
+            MoveFaults.fault("move-operators-down", MoveFaults::allDown),
+            MoveFaults.fault("move-killed-storing", MoveFaults::leaderKilledStoring),
+            MoveFaults.fault("move-killed-detaching", MoveFaults::leaderKilledDetaching),
+            MoveFaults.fault("move-killed-waiting", MoveFaults::leaderKilledWaiting),
+            MoveFaults.fault("move-killed-evicting", MoveFaults::leaderKilledEvicting),
+            MoveFaults.fault("move-killed-undoing", MoveFaults::leaderKilledUndoing),
+            MoveFaults.fault("move-rollout", MoveFaults::rollout),
+            MoveFaults.fault("move-drain", MoveFaults::drain),
             new Fault("all-throttled", ApiServerFaults::allThrottled),
             new Fault("writes-throttled", ApiServerFaults::writesThrottled),
             new Fault("killed-writing-stats", OperatorFaults::leaderKilledWritingStats),
@@ -29,5 +37,6 @@ record Fault(String name, BiConsumer<Rig, Report> strike) {
             new Fault("webhook-hangs", WebhookFaults::hangs),
             new Fault("webhook-unreachable", WebhookFaults::unreachable),
             new Fault("odd-objects", SilentStops::oddObjects),
+            MoveFaults.fault("move-uninstall", MoveFaults::uninstall),
             new Fault("etcd-restored", SilentStops::etcdRestored));
 }

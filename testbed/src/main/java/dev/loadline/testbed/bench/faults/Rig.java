@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Two operator replicas, the fleet and one real agent, each kind behind its own proxy to the API server. */
 record Rig(Testbed bed, Fleet fleet, ApiProxy operators, ApiProxy simulatedAgents, ApiProxy realAgent) {
     static final String LOCAL = "local";
-    static final String VALUES = "operator.fallAfter=5s";
+    static final String VALUES = "operator.fallAfter=5s,rebalance.allowEviction=true";
 
     private static final int REPLICAS = 2;
 

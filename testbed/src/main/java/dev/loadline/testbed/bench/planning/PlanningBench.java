@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.planning;
 
+import dev.loadline.api.Keys;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
@@ -79,8 +80,8 @@ public final class PlanningBench {
 
     private void planOverAndOver() {
         while (planning) {
-            var planner = new MovePlanner(
-                    new MoveFacts(cluster, id -> Optional.of(new ControllerState(REPLICAS, false, true))));
+            var planner =
+                    new MovePlanner(new MoveFacts(cluster, id -> Optional.of(ControllerState.ofDeployment(REPLICAS))));
             for (int node = 0; node < NODES && planning; node += HOT_EVERY) {
                 plannedNodes.addAndGet(
                         planner.plan(nodes.node(name(node)).orElseThrow())
@@ -127,10 +128,10 @@ public final class PlanningBench {
                 .withName(app + "-" + node)
                 .withUid(app + "-" + node)
                 .withCreationTimestamp(clock.instant().minus(Duration.ofDays(1)).toString())
-                .withLabels(Map.of("app", app))
+                .withLabels(Map.of("app", app, Keys.POD_TEMPLATE_HASH, "abc"))
                 .addNewOwnerReference()
                 .withKind("ReplicaSet")
-                .withName(app)
+                .withName(app + "-abc")
                 .withController(true)
                 .endOwnerReference()
                 .endMetadata()

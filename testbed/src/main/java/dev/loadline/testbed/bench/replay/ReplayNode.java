@@ -44,7 +44,7 @@ final class ReplayNode {
 
     void add(ReplayPod pod, SteppedClock clock) {
         pods.add(pod);
-        readEachTickFor(READ_AFTER_CHANGE_SECONDS, clock);
+        readAfterChange(clock);
     }
 
     List<ReplayPod> pods() {
@@ -55,17 +55,12 @@ final class ReplayNode {
         return pods.isEmpty();
     }
 
-    /** A move's plan goes on by what is measured once its pod has gone. */
-    void readAfterEviction(SteppedClock clock) {
-        readEachTickFor(READ_AFTER_CHANGE_SECONDS, clock);
+    void readAfterChange(SteppedClock clock) {
+        readEachTickUntil = clock.seconds() + READ_AFTER_CHANGE_SECONDS;
     }
 
     void remove(ReplayPod pod) {
         pods.remove(pod);
-    }
-
-    void readEachTickFor(int seconds, SteppedClock clock) {
-        readEachTickUntil = Math.max(readEachTickUntil, clock.seconds() + seconds);
     }
 
     /** What its pods want. It can be more than the node has. */

@@ -3,18 +3,22 @@ package dev.loadline.testbed.bench.replay;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
 import dev.loadline.api.Workloads;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.testbed.bench.replay.load.Workload;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A pod that the real scheduler has bound, with the life that a kubelet would give it in simulated time. */
 final class ReplayPod {
     private static final long MEMORY_BYTES = 64L << 20;
 
-    private final Pod bound;
+    private Pod bound;
     private final Workload workload;
     private final int replica;
     private final PodIdentity identity;
@@ -61,6 +65,19 @@ final class ReplayPod {
 
     void terminate(Instant now) {
         deletedAt = now;
+    }
+
+    void edit(Consumer<ObjectMeta> change) {
+        bound = new PodBuilder(bound).build();
+        change.accept(bound.getMetadata());
+    }
+
+    PodView view() {
+        return PodViews.of(toPod());
+    }
+
+    boolean terminating() {
+        return deletedAt != null;
     }
 
     boolean started() {

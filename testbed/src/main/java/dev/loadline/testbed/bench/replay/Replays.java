@@ -59,11 +59,11 @@ final class Replays {
     private static Score play(SharedControlPlane plane, Run run, Scenario scenario) {
         Score score = Replay.play(plane, run.name(), run.way(), scenario, run.clock(), run.seed());
         System.err.printf(
-                "  %s, seed %d: %.1f node-hours over 90%%, %d evictions%n",
+                "  %s, seed %d: %.1f node-hours over 90%%, %d moves%n",
                 run.way().title(),
                 run.seed() + 1,
                 score.hotNodeHours(),
-                score.evictions().count());
+                score.moves().count());
         return score;
     }
 

@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 /** Each way's scores, seed by seed, as tables and against the targets. */
 record Results(Map<Way, List<Score>> scores) {
 
+    private static final String MISSING = "pod-seconds with fewer Ready pods";
+
     /** The targets hold for a kind of load at one level. On any other, hints must be no worse than no Loadline. */
     enum Targets {
-        BURSTY_HALF_FULL(75, 25, 0.25),
+        BURSTY_HALF_FULL(75, 18, 0.15),
         SMOOTH_70_PERCENT_FULL(2, 2, 0.02),
         SMOOTH_35_PERCENT_FULL(100, 100, 0.02),
         OTHER(100, 100, Double.NaN);
@@ -74,6 +76,7 @@ record Results(Map<Way, List<Score>> scores) {
                     report.note(overload + ", on the first seed", percentOfStock(way), "%");
                     report.note("evictions a pod a day", evictionsPerPodDay(way), "");
                     report.note("landed back", landedBackPercent(way), "%");
+                    report.note(MISSING, Score.sum(of(way)).moves().missingPodSeconds(), "");
                 }
                 case PACK -> {
                     report.atMost(overload, percentOfStock(way), 100, "%");
@@ -89,13 +92,18 @@ record Results(Map<Way, List<Score>> scores) {
         } else {
             report.atMost("moves a pod a day", evictionsPerPodDay(Way.MOVES), targets.movesPerPodDay, "");
         }
-        Score.Evictions moves = Score.sum(of(Way.MOVES)).evictions();
+        Score.Moves moves = Score.sum(of(Way.MOVES)).moves();
         report.check(
                 "landed back",
                 "%d of %d".formatted(moves.landedBack(), moves.count()),
                 "under 2%",
                 landedBackPercent(Way.MOVES) < 2);
-        report.exactly("moves that left a workload with no Ready pod", moves.outages(), 0);
+        report.check(
+                "undone",
+                "%d of %d".formatted(moves.undone(), moves.count()),
+                "under 10%",
+                10 * moves.undone() < Math.max(1, moves.count()));
+        report.exactly(MISSING, moves.missingPodSeconds(), 0);
     }
 
     private void checkEmptyNodes(Targets targets, Report report) {
@@ -112,12 +120,12 @@ record Results(Map<Way, List<Score>> scores) {
 
     private double evictionsPerPodDay(Way way) {
         Score sum = Score.sum(of(way));
-        return (double) sum.evictions().count() / sum.pods();
+        return (double) sum.moves().count() / sum.pods();
     }
 
     private double landedBackPercent(Way way) {
-        Score.Evictions evictions = Score.sum(of(way)).evictions();
-        return 100.0 * evictions.landedBack() / Math.max(1, evictions.count());
+        Score.Moves moves = Score.sum(of(way)).moves();
+        return 100.0 * moves.landedBack() / Math.max(1, moves.count());
     }
 
     /** No overload counts as 0%, even where there was none to remove. */

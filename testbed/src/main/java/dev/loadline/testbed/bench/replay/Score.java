@@ -9,19 +9,23 @@ import java.util.List;
  * @param unmetCoreHours what pods wanted beyond all of their node's cores
  * @param emptyNodeHours for how long nodes held no pod
  */
-record Score(int pods, double hotNodeHours, double unmetCoreHours, double emptyNodeHours, Evictions evictions) {
+record Score(int pods, double hotNodeHours, double unmetCoreHours, double emptyNodeHours, Moves moves) {
 
     /**
-     * Pods that were evicted.
+     * Moves that were started, or pods that were evicted.
      *
      * @param landedBack those whose replacement got the same node
-     * @param outages those that left their workload with no Ready pod, on either day
+     * @param missingPodSeconds for how long workloads had fewer Ready pods because of them, on either day
      */
-    record Evictions(int count, int landedBack, int outages) {
-        static final Evictions NONE = new Evictions(0, 0, 0);
+    record Moves(int count, int landedBack, int undone, int missingPodSeconds) {
+        static final Moves NONE = new Moves(0, 0, 0, 0);
 
-        Evictions plus(Evictions other) {
-            return new Evictions(count + other.count, landedBack + other.landedBack, outages + other.outages);
+        Moves plus(Moves other) {
+            return new Moves(
+                    count + other.count,
+                    landedBack + other.landedBack,
+                    undone + other.undone,
+                    missingPodSeconds + other.missingPodSeconds);
         }
     }
 
@@ -31,6 +35,6 @@ record Score(int pods, double hotNodeHours, double unmetCoreHours, double emptyN
                 scores.stream().mapToDouble(Score::hotNodeHours).sum(),
                 scores.stream().mapToDouble(Score::unmetCoreHours).sum(),
                 scores.stream().mapToDouble(Score::emptyNodeHours).sum(),
-                scores.stream().map(Score::evictions).reduce(Evictions.NONE, Evictions::plus));
+                scores.stream().map(Score::moves).reduce(Moves.NONE, Moves::plus));
     }
 }

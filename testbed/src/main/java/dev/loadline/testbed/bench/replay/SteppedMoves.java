@@ -3,49 +3,51 @@ package dev.loadline.testbed.bench.replay;
 import dev.loadline.api.PastEviction;
 import dev.loadline.core.disruption.EvictionApi;
 import dev.loadline.core.disruption.EvictionApi.Reply;
-import dev.loadline.core.disruption.EvictionApi.Result;
-import dev.loadline.core.disruption.plan.Move;
-import dev.loadline.core.disruption.plan.NodePlan;
-import dev.loadline.core.disruption.rebalance.MoveApi;
-import dev.loadline.core.disruption.rebalance.MoveListener;
-import dev.loadline.core.disruption.rebalance.MoveStatus;
-import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.disruption.move.MoveApi;
+import dev.loadline.core.disruption.move.MoveListener;
+import dev.loadline.core.disruption.move.MoveStatus;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView;
-import dev.loadline.core.model.stats.StatsView.Eviction;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a replay's moves see of the API server. The replay counts them itself, has no budgets, and refuses a pod that
  * the webhook has not seen, so there is nothing to tell, rehearse or probe.
  */
-final class SteppedMoves implements EvictionApi, MoveApi, MoveListener {
-    private final SteppedOperator operator;
-    private final Consumer<PodView> evict;
-    private final Function<ControllerId, ControllerState> controllers;
-
-    SteppedMoves(
-            SteppedOperator operator, Consumer<PodView> evict, Function<ControllerId, ControllerState> controllers) {
-        this.operator = operator;
-        this.evict = evict;
-        this.controllers = controllers;
-    }
-
+record SteppedMoves(SteppedOperator operator, ReplayPods pods) implements EvictionApi, MoveApi, MoveListener {
     @Override
     public Reply dryRun(PodView pod) {
-        return new Reply(Result.DONE, "");
+        return Reply.DONE;
     }
 
     @Override
     public Reply evict(PodView pod) {
-        evict.accept(pod);
-        return new Reply(Result.DONE, "");
+        return done(pod, pods::evict);
+    }
+
+    @Override
+    public Reply detach(PodView pod) {
+        return done(pod, pods::detach);
+    }
+
+    @Override
+    public Reply putBack(PodView pod) {
+        return done(pod, pods::putBack);
+    }
+
+    @Override
+    public Reply evictDetached(PodView pod) {
+        return done(pod, pods::evictDetached);
+    }
+
+    @Override
+    public Reply setDeletionCost(PodView pod, @Nullable String cost) {
+        return done(pod, found -> pods.setDeletionCost(found, cost));
     }
 
     @Override
@@ -55,7 +57,7 @@ final class SteppedMoves implements EvictionApi, MoveApi, MoveListener {
 
     @Override
     public Optional<ControllerState> currentController(ControllerId id) {
-        return Optional.of(controllers.apply(id));
+        return Optional.of(pods.controller(id));
     }
 
     @Override
@@ -67,20 +69,13 @@ final class SteppedMoves implements EvictionApi, MoveApi, MoveListener {
     public void setStatus(StatsView stats, @Nullable MoveStatus status) {}
 
     @Override
-    public void wouldMove(Move move) {}
-
-    @Override
-    public void withheld(NodeState node, NodePlan.Withheld withheld) {}
-
-    @Override
-    public void evicted(Move move) {}
-
-    @Override
-    public void ended(String node, Eviction record) {}
-
-    @Override
     public Reply store(StatsView stats, List<PastEviction> evictions) {
         operator.store(stats.name(), evictions);
+        return Reply.DONE;
+    }
+
+    private Reply done(PodView pod, Consumer<ReplayPod> action) {
+        action.accept(pods.find(pod));
         return Reply.DONE;
     }
 }

@@ -6,6 +6,7 @@ import dev.loadline.api.PastEviction;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.disruption.Evictor;
+import dev.loadline.core.disruption.move.DetachedPods;
 import dev.loadline.core.disruption.rebalance.Rebalancer;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeTaint;
@@ -57,7 +58,7 @@ final class SteppedOperator {
     SteppedOperator(Way way, SteppedClock time) {
         clock = time.withZone(ZoneOffset.UTC);
         cluster = ClusterState.of(
-                new InstallOptions(false, false, false, false, true, FALL_AFTER),
+                new InstallOptions(false, false, false, false, true, true, FALL_AFTER),
                 way.settings(),
                 new HintScope(false, "loadline-system"),
                 0,
@@ -72,7 +73,8 @@ final class SteppedOperator {
     }
 
     Rebalancer rebalancer(SteppedMoves moves) {
-        return new Rebalancer(new Evictor(cluster, moves), moves, moves, READY_TIMEOUT);
+        return new Rebalancer(
+                new Evictor(cluster, moves), moves, moves, new DetachedPods(cluster, moves, moves), READY_TIMEOUT);
     }
 
     /** The record of moves is kept here in memory. */

@@ -8,6 +8,7 @@ import dev.loadline.testbed.bench.replay.load.Trace;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import dev.loadline.testbed.e2e.EndToEnd;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -35,11 +36,33 @@ class ReplayIT {
 
             assertThat(scores.get(Way.HINTS))
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("emptyNodeHours")
-                    .containsExactly(new Score(2, 2, 16, 0, Score.Evictions.NONE));
+                    .containsExactly(new Score(2, 2, 16, 0, Score.Moves.NONE));
             assertThat(scores.get(Way.STOCK))
                     .singleElement()
                     .extracting(Score::hotNodeHours)
                     .isEqualTo(2.0);
+        }
+    }
+
+    /** One Deployment takes the requests of all but the six small nodes. The other lands on those, and then overloads them. */
+    @Test
+    void aMoveLeavesNoPodMissingAndABlindEvictionDoes() {
+        var steady = new double[Trace.STEPS];
+        Arrays.fill(steady, 4);
+        var rising = new double[Trace.STEPS];
+        Arrays.fill(rising, 0.5);
+        Arrays.fill(rising, 400, 402, 4);
+        var spans = Trace.of(List.of(steady, rising)).spans();
+        var scenario = new Scenario(List.of(
+                new Workload("steady", spans.get(0), Collections.nCopies(24, 1.0), 15, Set.of()),
+                new Workload("rising", spans.get(1), Collections.nCopies(6, 1.9), 0.5, Set.of())));
+
+        try (var plane = new SharedControlPlane()) {
+            var scores = Replays.play(plane, EnumSet.of(Way.MOVES, Way.BLIND), List.of(scenario));
+
+            Score.Moves evictions = scores.get(Way.BLIND).get(0).moves();
+            assertThat(scores.get(Way.MOVES).get(0).moves()).isEqualTo(new Score.Moves(1, 0, 0, 0));
+            assertThat(evictions.missingPodSeconds()).isPositive().isEqualTo(30 * evictions.count());
         }
     }
 }

@@ -36,21 +36,29 @@ class ResultsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"25, 100, 1, 0, 0", "26, 100, 1, 0, 1", "25, 101, 1, 0, 1", "25, 100, 2, 0, 1", "25, 100, 1, 1, 1"})
-    void judgesMovesByOverloadNumberReturnsAndOutages(double hours, int moves, int back, int outages, int exitCode) {
+    @CsvSource({
+        "18, 60, 1, 5, 0, 0",
+        "19, 60, 1, 5, 0, 1",
+        "18, 61, 1, 5, 0, 1",
+        "18, 60, 2, 5, 0, 1",
+        "18, 60, 1, 6, 0, 1",
+        "18, 60, 1, 5, 15, 1"
+    })
+    void judgesMovesByOverloadNumberReturnsUndoingAndMissingPods(
+            double hours, int moves, int back, int undone, int missing, int exitCode) {
         var report = new Report("");
         new Results(new EnumMap<>(Map.of(
                         Way.STOCK,
                         List.of(score(400, 100, 0)),
                         Way.MOVES,
-                        List.of(new Score(400, hours, 0, 0, new Score.Evictions(moves, back, outages))))))
+                        List.of(new Score(400, hours, 0, 0, new Score.Moves(moves, back, undone, missing))))))
                 .check(Results.Targets.of(true, 0.5), report);
 
         assertThat(report.exitCode()).isEqualTo(exitCode);
     }
 
     private static Score score(int pods, double hotNodeHours, double unmetCoreHours) {
-        return new Score(pods, hotNodeHours, unmetCoreHours, 0, Score.Evictions.NONE);
+        return new Score(pods, hotNodeHours, unmetCoreHours, 0, Score.Moves.NONE);
     }
 
     /** No Loadline has 100 node-hours over both seeds, and hints have 1 in the second. */

@@ -1,6 +1,8 @@
 package dev.loadline.testbed.bench.replay.api;
 
+import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.model.node.NodeTaint;
+import dev.loadline.operator.disruption.PodWriter;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.MergePatch;
@@ -12,13 +14,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * One replay's part of the control plane: a namespace, and nodes that only its pods select. Each change returns once
- * the real scheduler has bound every pod that comes of it, so simulated time never runs ahead of the cluster.
+ * One replay's part of the control plane: a namespace, and nodes that only its pods select. A replay waits until the real scheduler has bound every pod that comes of a change, so simulated time never runs ahead of the cluster.
  */
 public final class ClusterSlice implements AutoCloseable {
     private final KubernetesClient client;
@@ -71,14 +74,35 @@ public final class ClusterSlice implements AutoCloseable {
         return awaitBound(workload.replicas());
     }
 
-    /** Returns the pod's replacement. */
-    public Pod evict(String pod) {
+    public void evict(String pod) {
         var metadata = Map.of("namespace", name, "name", pod);
         client.raw(
                 "/api/v1/namespaces/%s/pods/%s/eviction".formatted(name, pod),
                 "POST",
                 Map.of("apiVersion", "policy/v1", "kind", "Eviction", "metadata", metadata));
-        return awaitBound(1).get(0);
+    }
+
+    /** Changes a pod by the operator's own patch. */
+    public void write(Function<PodWriter, Reply> change) {
+        Reply reply = change.apply(new PodWriter(client));
+        if (!reply.equals(Reply.DONE)) {
+            throw new IllegalStateException(name + ": a pod could not be changed: " + reply);
+        }
+    }
+
+    /** Returns the first of these pods to go. */
+    public String awaitDeletion(List<String> pods) {
+        return Wait.patiently("one of " + pods + " to go")
+                .until(
+                        () -> pods.stream()
+                                .filter(pod -> client.pods()
+                                                .inNamespace(name)
+                                                .withName(pod)
+                                                .get()
+                                        == null)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
     }
 
     public KubernetesClient client() {
@@ -99,7 +123,7 @@ public final class ClusterSlice implements AutoCloseable {
         client.nodes().withLabel(Manifests.SLICE_LABEL, name).delete();
     }
 
-    private List<Pod> awaitBound(int count) {
+    public List<Pod> awaitBound(int count) {
         var pods = new ArrayList<Pod>();
         try {
             while (pods.size() < count) {

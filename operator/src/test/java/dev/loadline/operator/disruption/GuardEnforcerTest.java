@@ -1,4 +1,4 @@
-package dev.loadline.operator.disruption.guard;
+package dev.loadline.operator.disruption;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

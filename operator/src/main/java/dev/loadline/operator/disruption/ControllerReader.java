@@ -1,4 +1,4 @@
-package dev.loadline.operator.disruption.rebalance;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.api.Workloads;
 import dev.loadline.core.common.LruMap;

@@ -1,17 +1,20 @@
-package dev.loadline.operator.disruption.rebalance;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.common.LruMap;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.disruption.move.MoveListener;
+import dev.loadline.core.disruption.move.MoveStatus;
 import dev.loadline.core.disruption.plan.Move;
 import dev.loadline.core.disruption.plan.NodePlan;
 import dev.loadline.core.disruption.plan.Obstacle;
 import dev.loadline.core.disruption.plan.PastMoves;
-import dev.loadline.core.disruption.rebalance.MoveListener;
-import dev.loadline.core.disruption.rebalance.MoveStatus;
+import dev.loadline.core.disruption.rebalance.Rebalancer;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView.Eviction;
 import dev.loadline.core.model.stats.StoredMove;
 import dev.loadline.core.model.stats.StoredMove.Outcome;
@@ -25,14 +28,19 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Tells of moves in events, metrics and the list of decisions. A standby lists what the leader stores. */
 @Singleton
-public class MoveReporter implements MoveListener {
+class MoveReporter implements MoveListener {
     private static final Logger LOG = Logger.getLogger(MoveReporter.class);
+
+    /** A move that another leader planned is told of without its figures. */
+    private final Map<String, String> plansByUid = new LruMap<>(4 * Rebalancer.MAX_OPEN_MOVES);
 
     private final NodeCache cluster;
     private final EventRecorder events;
@@ -81,72 +89,110 @@ public class MoveReporter implements MoveListener {
     }
 
     @Override
-    public void wouldMove(Move move) {
-        String message = "Would move " + move.describe();
-        events.recordOnce(pod(move), "WouldMove " + move.pod().uid(), false, "WouldMove", message);
-        decisions.add(new Decision(
-                clock.instant(), Decision.Kind.MOVE, move.from(), move.pod().fullName(), message, true));
+    public void wouldMove(NodePlan plan, Move move) {
+        String message = "Would move " + plan.describe(move);
+        events.recordOnce(
+                EventRecorder.pod(move.pod()), "WouldMove " + move.pod().uid(), false, "WouldMove", message);
+        list(move.from(), move.pod().fullName(), message, true);
         reported.increment();
     }
 
+    /** The pods that stay get an event of their own, since their teams may not see the node's. */
     @Override
-    public void withheld(NodeState node, NodePlan.Withheld withheld) {
-        Obstacle.Cause cause = withheld.obstacle().cause();
+    public void withheld(NodeState node, NodePlan plan) {
+        Obstacle.Cause cause =
+                Objects.requireNonNull(plan.withheld()).obstacle().cause();
         events.warningOnce(
                 reference(node),
                 "MoveWithheld %s %s".formatted(node.node().uid(), cause),
                 "MoveWithheld",
-                withheld.describe());
-        decisions.add(new Decision(
-                clock.instant(), Decision.Kind.MOVE, node.name(), node.name(), withheld.describe(), node.dryRun()));
+                plan.whyWithheld());
+        plan.passedOver()
+                .forEach(stays -> Optional.ofNullable(stays.pod())
+                        .ifPresent(pod -> events.warningOnce(
+                                EventRecorder.pod(pod),
+                                "NotMoved %s %s"
+                                        .formatted(pod.uid(), stays.obstacle().cause()),
+                                "NotMoved",
+                                "Its node %s is overloaded, but %s"
+                                        .formatted(node.name(), stays.obstacle().why()))));
+        list(node.name(), node.name(), plan.whyWithheld(), node.dryRun());
         withholdings(cause).increment();
     }
 
     @Override
-    public void evicted(Move move) {
-        String message = "Evicted to move " + move.describe();
-        LOG.info(message);
-        events.record(pod(move), false, "Moved", message);
-        decisions.add(new Decision(
-                clock.instant(), Decision.Kind.MOVE, move.from(), move.pod().fullName(), message, false));
+    public void announced(NodePlan plan, Move move) {
+        plansByUid.put(move.pod().uid(), plan.describe(move));
+    }
+
+    @Override
+    public void started(String node, Eviction record) {
+        if (Objects.requireNonNull(record.move()).replacedAfter() != null) {
+            decisions.add(decision(node, record, ""));
+        }
         moves(Outcome.OPEN).increment();
     }
 
     @Override
-    public void ended(String node, Eviction record) {
-        Outcome outcome = Objects.requireNonNull(record.move()).outcome();
-        Decision decision = decision(node, record);
-        decisions.add(decision);
-        String message = decision.reason();
+    public void evicted(PodView pod, String node, Eviction record, List<PodView> replacements) {
+        String message = "Evicted to move " + plansByUid.getOrDefault(pod.uid(), pod.fullName() + " from " + node)
+                + replacements.stream()
+                        .findFirst()
+                        .map(next -> ". Its replacement %s is Ready on %s".formatted(next.name(), next.nodeName()))
+                        .orElse("");
         LOG.info(message);
+        events.record(EventRecorder.pod(pod), false, "Moved", message);
+        list(node, pod.fullName(), message, false);
+    }
+
+    @Override
+    public void putBack(PodView pod, String why) {
+        String message = "The move of %s was undone, and the pod serves on: %s".formatted(pod.fullName(), why);
+        LOG.info(message);
+        events.warning(EventRecorder.pod(pod), "MoveUndone", message);
+    }
+
+    @Override
+    public void ended(String node, Eviction record, String why) {
+        Outcome outcome = Objects.requireNonNull(record.move()).outcome();
+        Decision decision = decision(node, record, why);
+        decisions.add(decision);
+        LOG.info(decision.reason());
         if (outcome.failed()) {
-            cluster.node(node).ifPresent(state -> events.warning(reference(state), "MoveFailed", message));
+            cluster.node(node).ifPresent(state -> events.warning(reference(state), "MoveFailed", decision.reason()));
         }
         moves(outcome).increment();
     }
 
-    public static Decision decision(String node, Eviction record) {
+    /** {@code why} is empty on a replica that has only the record. */
+    static Decision decision(String node, Eviction record, String why) {
         StoredMove move = Objects.requireNonNull(record.move());
         String pod = record.namespace() + "/" + record.pod();
-        String backsOff = "; %s backs off".formatted(record.workload());
-        String message = switch (move.outcome()) {
-            case OPEN -> "The leader is moving %s from %s to %s".formatted(pod, node, move.to());
+        String what = switch (move.outcome()) {
+            case OPEN ->
+                "The leader is moving %s from %s to %s"
+                        .formatted(pod, node, move.needsNode() ? "a new node" : move.to());
             case READY -> "The replacement of %s is Ready on another node than %s".formatted(pod, node);
-            case PENDING ->
-                "No replacement of %s became Ready in time; see the events of its controller".formatted(pod) + backsOff;
-            case RETURNED -> "The replacement of %s landed back on %s".formatted(pod, node) + backsOff;
+            case UNDONE -> "The move of %s from %s was undone".formatted(pod, node);
+            case INEFFECTIVE, PENDING, RETURNED -> "The move of %s from %s failed".formatted(pod, node);
             case ABANDONED, UNKNOWN ->
                 "The move of %s from %s was given up, and the pod was not evicted".formatted(pod, node);
         };
+        String message = what
+                + (why.isEmpty() ? "" : ": " + why)
+                + (move.outcome().failed() ? "; %s backs off".formatted(record.workload()) : "");
         return new Decision(record.endedAt(), Decision.Kind.MOVE, node, pod, message, false);
+    }
+
+    private void list(String node, String subject, String message, boolean dryRun) {
+        decisions.add(new Decision(clock.instant(), Decision.Kind.MOVE, node, subject, message, dryRun));
     }
 
     private void listStatus(@Nullable MoveStatus before, NodeState node) {
         MoveStatus status = statusOf(node);
         if (status != null && !status.equals(before) && !status.reason().equals(MoveStatus.MOVING)) {
             boolean dryRun = node.dryRun() || status.reason().equals(MoveStatus.WOULD_MOVE);
-            decisions.add(new Decision(
-                    clock.instant(), Decision.Kind.MOVE, node.name(), node.name(), status.message(), dryRun));
+            list(node.name(), node.name(), status.message(), dryRun);
         }
     }
 
@@ -166,11 +212,6 @@ public class MoveReporter implements MoveListener {
                 .description("Times that an overloaded node was left as it is")
                 .tag("cause", EnumSpelling.of(cause))
                 .register(metrics);
-    }
-
-    private static ObjectReference pod(Move move) {
-        return EventRecorder.pod(
-                move.pod().namespace(), move.pod().name(), move.pod().uid());
     }
 
     private static ObjectReference reference(NodeState node) {

@@ -1,4 +1,4 @@
-package dev.loadline.core.disruption.rebalance;
+package dev.loadline.core.disruption.move;
 
 import dev.loadline.core.common.Texts;
 import dev.loadline.core.model.stats.RebalancingCondition;

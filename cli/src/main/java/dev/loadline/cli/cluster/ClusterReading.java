@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The cluster at one moment, in the caches that the operator has too. A command fills the parts that it needs. */
-public final class Snapshot {
+public final class ClusterReading {
     private final Reads reads;
     private final Instant now;
     private final Install install;
@@ -39,7 +39,7 @@ public final class Snapshot {
     private final PodCache pods;
     private final Map<String, Duration> silences = new HashMap<>();
 
-    public Snapshot(Reads reads, Install install) {
+    public ClusterReading(Reads reads, Install install) {
         this.reads = reads;
         now = reads.api().now();
         this.install = install;

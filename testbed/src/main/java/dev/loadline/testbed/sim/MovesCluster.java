@@ -1,6 +1,4 @@
-package dev.loadline.testbed.e2e;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package dev.loadline.testbed.sim;
 
 import dev.loadline.api.NodeResourceStats;
 import dev.loadline.api.PastEviction;
@@ -13,7 +11,6 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,7 +24,7 @@ import java.util.concurrent.ScheduledExecutorService;
  * Nodes of 100 cores, so that a core is a percent, whose stats follow the pods on them. A pool named P has the node P, on
  * which all its pods start, and perhaps P-cool.
  */
-final class MovesCluster implements AutoCloseable {
+public final class MovesCluster implements AutoCloseable {
     private static final String CORES = "example.com/cores";
 
     private final Testbed bed;
@@ -37,42 +34,43 @@ final class MovesCluster implements AutoCloseable {
     private final ScheduledExecutorService agents = DaemonThreads.every(Duration.ofMillis(500), "agents", this::report);
     private final List<String> manifests = new ArrayList<>();
     private final Map<String, Evicted> evicted = new ConcurrentHashMap<>();
-    private int podCount;
+    private final Map<String, App> starting = new HashMap<>();
 
-    record Evicted(String pool, String app, Instant at) {}
+    public record Evicted(String pool, String app) {}
 
     /** A workload. The last three are entries of YAML flow mappings in its template, each ending in a comma. */
-    record App(String kind, String namespace, int replicas, int cores, String labels, String annotations, String spec) {
-        static App using(int cores) {
+    public record App(
+            String kind, String namespace, int replicas, int cores, String labels, String annotations, String spec) {
+        public static App using(int cores) {
             return new App("Deployment", "shop", 2, cores, "", "", "");
         }
 
-        App kind(String other) {
+        public App kind(String other) {
             return new App(other, namespace, replicas, cores, labels, annotations, spec);
         }
 
-        App in(String other) {
+        public App in(String other) {
             return new App(kind, other, replicas, cores, labels, annotations, spec);
         }
 
-        App replicas(int count) {
+        public App replicas(int count) {
             return new App(kind, namespace, count, cores, labels, annotations, spec);
         }
 
-        App label(String entry) {
+        public App label(String entry) {
             return new App(kind, namespace, replicas, cores, entry + ",", annotations, spec);
         }
 
-        App annotation(String entry) {
+        public App annotation(String entry) {
             return new App(kind, namespace, replicas, cores, labels, entry + ",", spec);
         }
 
-        App spec(String entry) {
+        public App spec(String entry) {
             return new App(kind, namespace, replicas, cores, labels, annotations, entry + ",");
         }
     }
 
-    MovesCluster(Testbed bed) {
+    public MovesCluster(Testbed bed) {
         this.bed = bed;
         bed.own(bed.client().pods().inAnyNamespace().withLabel("pool").inform(new ResourceEventHandler<>() {
             @Override
@@ -89,17 +87,18 @@ final class MovesCluster implements AutoCloseable {
             public void onDelete(Pod pod, boolean finalStateUnknown) {
                 var labels = pod.getMetadata().getLabels();
                 evicted.putIfAbsent(
-                        pod.getMetadata().getUid(), new Evicted(labels.get("pool"), labels.get("app"), Instant.now()));
+                        pod.getMetadata().getUid(),
+                        new Evicted(labels.getOrDefault("pool", ""), labels.getOrDefault("app", "")));
             }
         }));
     }
 
     /** Its policy is the one that selects {@code rules: RULES}. */
-    void addPool(String pool, String rules) {
+    public void addPool(String pool, String rules) {
         bed.add(fake(pool).withLabel("pool", pool).withLabel("rules", rules).inZone("a"));
     }
 
-    void addCoolNode(String pool, String rules, String zone, int percent) {
+    public void addCoolNode(String pool, String rules, String zone, int percent) {
         bed.add(fake(pool + "-cool")
                 .withLabel("pool", pool)
                 .withLabel("rules", rules)
@@ -108,8 +107,8 @@ final class MovesCluster implements AutoCloseable {
     }
 
     /** It starts with {@link #startApps}. */
-    void addApp(String pool, String name, App app) {
-        podCount += app.replicas();
+    public void addApp(String pool, String name, App app) {
+        starting.put(name, app);
         boolean job = app.kind().equals("Job");
         String count = job
                 ? "parallelism: " + app.replicas()
@@ -139,20 +138,44 @@ final class MovesCluster implements AutoCloseable {
                         pool));
     }
 
+    /** A policy for the pools with that name for their rules, which moves pods after two seconds. */
+    public static String policy(String name, String rebalance, String fields) {
+        return """
+         ---
+         apiVersion: loadline.dev/v1alpha1
+         kind: LoadPolicy
+         metadata: {name: %1$s}
+         spec: {nodeSelector: {matchLabels: {rules: %1$s}}, rebalance: {action: Evict, after: 2s, %2$s}, %3$s}
+         """.formatted(name, rebalance, fields);
+    }
+
     /** Returns once all their pods are Ready. */
-    void startApps() {
+    public void startApps() {
         bed.apply(String.join("---\n", manifests));
-        var pods = bed.client().pods().inAnyNamespace().withLabel("pool").withField("status.phase", "Running");
-        Wait.patiently(podCount + " running pods")
-                .until(() -> pods.list().getItems().size() == podCount);
+        var pods = bed.client()
+                .pods()
+                .inAnyNamespace()
+                .withLabelIn("app", starting.keySet().toArray(String[]::new))
+                .withField("status.phase", "Running");
+        int count = starting.values().stream().mapToInt(App::replicas).sum();
+        Wait.patiently(count + " running pods")
+                .until(() -> pods.list().getItems().size() == count);
+        manifests.clear();
+        starting.clear();
+    }
+
+    /** The node's agent writes no more. */
+    public synchronized void silence(String node) {
+        hostCores.remove(node);
+        bed.stats().silence(node);
     }
 
     /** A host process takes what the node's pods leave of that load. */
-    void load(String node, int percent) {
+    public void load(String node, int percent) {
         hostCores.put(node, Math.max(0, percent - podCores(node)));
     }
 
-    void breach(String node, Pod pod) {
+    public void breach(String node, Pod pod) {
         var meta = pod.getMetadata();
         breaches.put(
                 node,
@@ -177,12 +200,12 @@ final class MovesCluster implements AutoCloseable {
     }
 
     /** Saves waiting for the heartbeats. */
-    synchronized void reportAgain() {
+    public synchronized void reportAgain() {
         written.clear();
     }
 
     /** What its agent would report at that load. */
-    Map<String, Object> status(String node, int percent) {
+    public Map<String, Object> status(String node, int percent) {
         Map<String, Object> status = RawStats.status(fake(node), Math.min(100, percent), 10);
         status.put(
                 "pods",
@@ -202,28 +225,26 @@ final class MovesCluster implements AutoCloseable {
     }
 
     /** Those of the pools, by name. */
-    List<Pod> podsOn(String node) {
+    public List<Pod> podsOn(String node) {
         return bed.kubelet().podsOn(node).stream()
                 .filter(pod -> cores(pod) > 0 && !pod.isMarkedForDeletion())
                 .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
                 .toList();
     }
 
-    /** As a watch has seen them, whoever made them, oldest first. */
-    List<Evicted> evicted() {
-        return evicted.values().stream()
-                .sorted(Comparator.comparing(Evicted::at))
-                .toList();
+    /** The pods that a watch has seen go, whoever took them. */
+    public List<Evicted> evicted() {
+        return List.copyOf(evicted.values());
     }
 
-    List<String> appsEvictedIn(String pool) {
+    public List<String> appsEvictedIn(String pool) {
         return evicted().stream()
                 .filter(pod -> pod.pool().equals(pool))
                 .map(Evicted::app)
                 .toList();
     }
 
-    List<PastEviction> stored(String node) {
+    public List<PastEviction> stored(String node) {
         var stats =
                 bed.client().resources(NodeResourceStats.class).withName(node).get();
         return stats == null || stats.getStatus() == null || stats.getStatus().evictions == null
@@ -231,29 +252,31 @@ final class MovesCluster implements AutoCloseable {
                 : stats.getStatus().evictions;
     }
 
-    PastEviction awaitMove(String node, String outcome) {
+    public PastEviction awaitMove(String node, String outcome) {
         return Wait.patiently("a move from %s that is %s".formatted(node, outcome))
                 .pollInterval(Duration.ofMillis(100))
                 .until(
                         () -> stored(node).stream()
-                                .filter(past -> past.move != null && past.move.outcome.equals(outcome))
+                                .filter(past -> past.move != null && outcome.equals(past.move.outcome))
                                 .findFirst(),
                         Optional::isPresent)
                 .orElseThrow();
     }
 
-    /** Those about a node, or about a pod and with the node's name in them. */
-    List<String> events(String node, String reason) {
+    /** Those about a node, about a pod of the Deployment that is named after it, or about a move from it. */
+    public List<String> events(String node, String reason) {
         return bed.client().v1().events().inAnyNamespace().withField("reason", reason).list().getItems().stream()
-                .filter(event -> event.getInvolvedObject().getName().equals(node)
+                .filter(event -> event.getInvolvedObject().getName().matches(node + "(-[0-9a-z]+-[0-9a-z]{5})?")
                         || event.getMessage().contains(" from %s (".formatted(node)))
                 .map(Event::getMessage)
                 .toList();
     }
 
-    void awaitEvent(String node, String reason, String words) {
-        Wait.patiently(reason + " about " + node)
-                .untilAsserted(() -> assertThat(events(node, reason)).anyMatch(message -> message.contains(words)));
+    public void awaitEvent(String node, String reason, String words) {
+        Wait.patiently("%s about %s, with %s".formatted(reason, node, words))
+                .until(
+                        () -> events(node, reason),
+                        messages -> messages.stream().anyMatch(message -> message.contains(words)));
     }
 
     @Override

@@ -1,7 +1,9 @@
-package dev.loadline.operator.disruption.scaledown;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.disruption.EvictionApi.Reply;
+import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.scaledown.DeletionCosts;
 import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
@@ -10,7 +12,6 @@ import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.model.stats.Verdict;
 import dev.loadline.operator.WriteGate;
 import dev.loadline.operator.WriteGate.Write;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.inject.Singleton;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings deletion costs up to date in the namespaces where a pod, or the level of a pod's node, has changed. */
 @Singleton
-public class DeletionCostUpdater {
+class DeletionCostUpdater {
     private static final int WRITES_PER_PASS = 10;
 
     private static final Logger LOG = Logger.getLogger(DeletionCostUpdater.class);
@@ -45,11 +46,10 @@ public class DeletionCostUpdater {
     private final ClusterState cluster;
     private final PodCache pods;
     private final WriteGate gate;
-    private final DeletionCostWriter writer;
+    private final PodWriter writer;
     private final Clock clock;
 
-    DeletionCostUpdater(
-            ClusterState cluster, WriteGate gate, DeletionCostWriter writer, MeterRegistry metrics, Clock clock) {
+    DeletionCostUpdater(ClusterState cluster, WriteGate gate, PodWriter writer, MeterRegistry metrics, Clock clock) {
         this.cluster = cluster;
         this.gate = gate;
         pods = cluster.pods();
@@ -60,14 +60,14 @@ public class DeletionCostUpdater {
                 .register(metrics);
     }
 
-    public void follow() {
+    void follow() {
         cluster.nodes().listen(this::nodeChanged);
         pods.listen(this::podChanged);
         cluster.listers().onNamespaceRelabelled(dueNamespaces::add);
     }
 
     /** Makes at most {@link #WRITES_PER_PASS} writes. The rest stay due. */
-    public synchronized void pass() {
+    synchronized void pass() {
         if (!gate.allows(Write.DELETION_COST)) {
             return;
         }
@@ -94,15 +94,13 @@ public class DeletionCostUpdater {
 
     private void write(DeletionCosts.Change change, Instant now) {
         PodView pod = change.pod();
-        try {
-            if (change.add() && gate.allowsOn(Write.DELETION_COST, pod.nodeName())) {
-                writer.add(pod.namespace(), pod.name(), pod.uid());
-            } else if (!change.add()) {
-                writer.remove(pod.namespace(), pod.name(), pod.uid());
-            }
-        } catch (KubernetesClientException e) {
+        if (change.add() && !gate.allowsOn(Write.DELETION_COST, pod.nodeName())) {
+            return;
+        }
+        Reply reply = writer.setDeletionCost(pod, change.add() ? DeletionCosts.OURS : null);
+        if (reply.result() == Result.FAILED) {
             failuresByUid.put(pod.uid(), new Failure(pod.namespace(), now.plus(RETRY_AFTER)));
-            LOG.warnf("Could not change the deletion cost of %s: %s", pod.fullName(), e.getMessage());
+            LOG.warnf("Could not change the deletion cost of %s: %s", pod.fullName(), reply.detail());
         }
     }
 

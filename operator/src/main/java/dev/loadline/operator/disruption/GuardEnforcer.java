@@ -1,4 +1,4 @@
-package dev.loadline.operator.disruption.guard;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.disruption.EvictionApi.Reply;
@@ -8,6 +8,7 @@ import dev.loadline.core.disruption.Evictor;
 import dev.loadline.core.disruption.guard.GuardBreach;
 import dev.loadline.core.disruption.guard.GuardEvictionPlan;
 import dev.loadline.core.disruption.guard.GuardEvictionPlan.Choice;
+import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.policy.InstallOptions;
 import jakarta.inject.Singleton;
@@ -22,7 +23,7 @@ import java.util.stream.Collectors;
 
 /** Reports breaches and evicts for them. Used by one thread. */
 @Singleton
-public class GuardEnforcer {
+class GuardEnforcer {
     /** Bounds what many pods behind disruption budgets cost the API server. */
     private static final int ATTEMPTS_PER_PASS = 3;
 
@@ -47,14 +48,20 @@ public class GuardEnforcer {
         this.clock = clock;
     }
 
-    public void pass(BooleanSupplier leads) {
+    void pass(BooleanSupplier leads) {
         for (int attempt = 0; attempt < ATTEMPTS_PER_PASS; attempt++) {
             boolean leader = leads.getAsBoolean();
             Instant now = clock.instant();
             List<GuardBreach> breaches = findBreaches(now);
             reports.current(breaches, leader);
-            GuardEvictionPlan plan =
-                    GuardEvictionPlan.of(breaches, install.allowEviction(), evictor.past(), retries, now);
+            var facts = new MoveFacts(evictor.cluster(), controller -> Optional.empty());
+            GuardEvictionPlan plan = GuardEvictionPlan.of(
+                    breaches,
+                    pod -> facts.podsOf(pod.namespace(), pod.workloadOrName()),
+                    install.allowEviction(),
+                    evictor.past(),
+                    retries,
+                    now);
             plan.spared().forEach(spared -> reports.spared(spared, leader));
             Choice choice = plan.next();
             if (choice == null || !leader) {

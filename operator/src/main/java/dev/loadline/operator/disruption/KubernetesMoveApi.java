@@ -1,14 +1,19 @@
-package dev.loadline.operator.disruption.rebalance;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.api.Keys;
 import dev.loadline.core.cache.NodeCache;
-import dev.loadline.core.disruption.rebalance.MoveApi;
-import dev.loadline.core.disruption.rebalance.MoveStatus;
+import dev.loadline.core.disruption.EvictionApi.Reply;
+import dev.loadline.core.disruption.EvictionApi.Result;
+import dev.loadline.core.disruption.move.MoveApi;
+import dev.loadline.core.disruption.move.MoveStatus;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.model.stats.RebalancingCondition;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.placement.WebhookProbe;
+import dev.loadline.operator.WriteGate;
 import dev.loadline.operator.kube.CustomResources;
 import dev.loadline.operator.kube.JsonPatch;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
@@ -27,7 +32,14 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link MoveApi} on the real API server. */
 @Singleton
-record KubernetesMoveApi(KubernetesClient client, NodeCache cluster, ControllerReader controllers, Clock clock)
+record KubernetesMoveApi(
+        KubernetesClient client,
+        NodeCache cluster,
+        ControllerReader controllers,
+        PodWriter pods,
+        KubernetesEvictionApi evictions,
+        WriteGate gate,
+        Clock clock)
         implements MoveApi {
     private static final Logger LOG = Logger.getLogger(KubernetesMoveApi.class);
 
@@ -44,7 +56,7 @@ record KubernetesMoveApi(KubernetesClient client, NodeCache cluster, ControllerR
     /** A dry run on the node's stats object takes the way that a new pod does, and needs no right to create one. */
     @Override
     public boolean webhookSteers(String node, boolean knowingOfMove) {
-        String question = knowingOfMove ? WebhookProbe.ABOUT_MOVE : WebhookProbe.ABOUT_HINTS;
+        String question = WebhookProbe.question(knowingOfMove);
         PatchContext dryRun = new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
                 .withDryRun(List.of("All"))
@@ -86,5 +98,36 @@ record KubernetesMoveApi(KubernetesClient client, NodeCache cluster, ControllerR
         } catch (KubernetesClientException e) {
             LOG.debugf("Cannot write the condition of %s: %s", stats.name(), e.getMessage());
         }
+    }
+
+    @Override
+    public Reply detach(PodView pod) {
+        return gate.allowsOn(WriteGate.Write.MOVE, pod.nodeName())
+                ? pods.detach(pod)
+                : new Reply(Result.FAILED, "this replica may no longer move pods off its node");
+    }
+
+    @Override
+    public Reply putBack(PodView pod) {
+        Reply reply = pods.putBack(pod);
+        if (reply.result() == Result.FAILED) {
+            LOG.warnf(
+                    "Cannot put %s back into its ReplicaSet, and will keep trying: %s", pod.fullName(), reply.detail());
+        }
+        return reply;
+    }
+
+    @Override
+    public Reply evictDetached(PodView pod) {
+        return pods.withCurrent(
+                pod,
+                current -> PodViews.of(current).detached()
+                        ? evictions.evict(pod, current.getMetadata().getResourceVersion())
+                        : new Reply(Result.GONE, ""));
+    }
+
+    @Override
+    public Reply setDeletionCost(PodView pod, @Nullable String cost) {
+        return pods.setDeletionCost(pod, cost);
     }
 }

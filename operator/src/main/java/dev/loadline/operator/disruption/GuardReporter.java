@@ -1,4 +1,4 @@
-package dev.loadline.operator.disruption.guard;
+package dev.loadline.operator.disruption;
 
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.decision.Decision;
@@ -9,7 +9,6 @@ import dev.loadline.core.disruption.guard.Guard;
 import dev.loadline.core.disruption.guard.GuardBreach;
 import dev.loadline.core.disruption.guard.GuardEvictionPlan.Spared;
 import dev.loadline.operator.kube.EventRecorder;
-import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -61,7 +60,11 @@ class GuardReporter {
                 list(Decision.Kind.BREACH, breach, breach.describe());
             }
             if (leader && isNew(breach, "reported")) {
-                events.warningOnce(pod(breach), breach.id(), breach.guard().reason(), breach.describe());
+                events.warningOnce(
+                        EventRecorder.pod(breach.pod()),
+                        breach.id(),
+                        breach.guard().reason(),
+                        breach.describe());
                 breaches(breach.guard()).increment();
             }
         }
@@ -76,7 +79,7 @@ class GuardReporter {
         if (reply.result() == Result.DONE) {
             String message = "Evicted for %s: %s".formatted(breach.guard().reason(), breach.describe());
             LOG.infof("%s on %s: %s", breach.pod().fullName(), breach.node().name(), message);
-            events.warning(pod(breach), "Evicted", message);
+            events.warning(EventRecorder.pod(breach.pod()), "Evicted", message);
             list(Decision.Kind.EVICTION, breach, message);
         } else if (reply.result() != Result.GONE) {
             // By result, because the detail's figures change from one try to the next.
@@ -90,7 +93,7 @@ class GuardReporter {
             list(Decision.Kind.EVICTION, breach, message);
         }
         if (leader && isNew(breach, "reported " + cause)) {
-            events.warningOnce(pod(breach), breach.id() + cause, "EvictionWithheld", message);
+            events.warningOnce(EventRecorder.pod(breach.pod()), breach.id() + cause, "EvictionWithheld", message);
         }
     }
 
@@ -116,10 +119,5 @@ class GuardReporter {
                 .description("Attempts to evict a pod in breach")
                 .tag("result", result == Result.DONE ? "evicted" : EnumSpelling.of(result))
                 .register(metrics);
-    }
-
-    private static ObjectReference pod(GuardBreach breach) {
-        return EventRecorder.pod(
-                breach.pod().namespace(), breach.pod().name(), breach.pod().uid());
     }
 }
