@@ -374,6 +374,7 @@ class DashboardAnswersIT {
     @Order(LATE)
     void anEvictionIsListedOnTheLeaderAndOnAStandby() {
         Pod pod = cluster.deploy("Deployment", "hog", "strict", "");
+        cluster.addReplica("hog");
         cluster.breach(pod);
         open("/decisions?kind=eviction");
         assertThat(page.locator(".log")).containsText("Evicted for ExceededShareSize");

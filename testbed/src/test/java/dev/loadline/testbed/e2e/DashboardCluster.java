@@ -70,6 +70,12 @@ record DashboardCluster(Testbed bed) {
         return running(name, 1).get(0);
     }
 
+    /** A guard spares a Deployment's last Ready pod. */
+    void addReplica(String name) {
+        bed.client().apps().deployments().inNamespace("shop").withName(name).scale(2);
+        running(name, 2);
+    }
+
     /** Overloads the node {@code mover} with two replicas, one of which would do better on {@code spare}. */
     void overloadWithMovablePods() {
         bed.add(FakeNode.named("mover").withLabel("pool", "moving"));
