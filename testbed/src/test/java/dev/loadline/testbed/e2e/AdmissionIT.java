@@ -372,6 +372,7 @@ class AdmissionIT {
     }
 
     /** Their owner is of a kind that the cluster lacks, so no controller touches them. */
+    /** They stay unbound, or the NoExecute taint on the node a could delete them. */
     private static void addReplicas(Testbed bed) {
         String pod = """
                 ---
@@ -379,7 +380,7 @@ class AdmissionIT {
                 kind: Pod
                 metadata: {name: %s, labels: {app: app, %s}, annotations: {owner: shop, %s}, ownerReferences: [
                   {apiVersion: example.com/v1, kind: ReplicaSet, name: app-abc, uid: set, controller: %s, blockOwnerDeletion: true}]}
-                spec: {containers: [{name: app, image: none}]}
+                spec: {schedulerName: none, containers: [{name: app, image: none}]}
                 """;
         bed.apply(pod.formatted("in", "pod-template-hash: abc, loadline.dev/hints: enabled", "", true)
                 + pod.formatted("out", "pod-template-hash: abc", "", true)
