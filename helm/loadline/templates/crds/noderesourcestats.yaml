@@ -115,6 +115,14 @@ spec:
         properties:
           spec:
             properties:
+              allocatableMemory:
+                anyOf:
+                - type: "integer"
+                - type: "string"
+                description: "The node's allocatable memory. The agent writes at once\
+                  \ when pods come to use 95% of it."
+                pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2} *$"
+                x-kubernetes-int-or-string: true
               cpu:
                 description: "The CPU thresholds of the node's policy. The agent writes\
                   \ at once when one is crossed."

@@ -14,7 +14,7 @@ rules:
     resources: [pods, namespaces, persistentvolumeclaims, persistentvolumes]
     verbs: [list, watch]
   - apiGroups: [storage.k8s.io]
-    resources: [storageclasses]
+    resources: [storageclasses, csidrivers]
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [events]
@@ -52,6 +52,10 @@ rules:
   {{- if or (include "loadline.hints" .) .Values.readOnly }}
   - apiGroups: [""]
     resources: [services, resourcequotas]
+    verbs: [list, watch]
+  {{- /* To keep ordinary pods off nodes with scarce devices. */}}
+  - apiGroups: [resource.k8s.io]
+    resources: [resourceslices, deviceclasses]
     verbs: [list, watch]
   {{- /* To judge whether a pod may move. */}}
   - apiGroups: [networking.k8s.io]

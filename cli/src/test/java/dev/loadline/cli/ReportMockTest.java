@@ -267,4 +267,23 @@ class ReportMockTest extends WithFakeCluster {
         cluster.run("why", "web-1-0", "-n", "other").isOneErrorLine(1, "no pod web-1-0 in the namespace other");
         cluster.run("why", "../secrets").isOneErrorLine(1, "names no pod");
     }
+
+    @Test
+    void whyKnowsOfImagesAndDevicesAsTheOperatorDoes() {
+        cluster.node("home", 7);
+        cluster.node("cold", 1);
+        cluster.node("gpu", 0);
+        cluster.node("warm", 2)
+                .withArray("/status/images")
+                .add(FakeCluster.yaml("names: ['model:1'], sizeBytes: 5000000000"));
+        cluster.add(
+                "/apis/resource.k8s.io/v1/resourceslices",
+                "metadata: {name: a}, spec: {driver: gpu.example.com, nodeName: gpu, devices: [{name: a}]}");
+        cluster.deployment("web", 0.1, "home")
+                .get(0)
+                .withObject("/spec/containers/0")
+                .put("image", "model:1");
+
+        assertThat(cluster.run("why", "web-1-0").out()).contains("would prefer warm", "devices of gpu.example.com");
+    }
 }

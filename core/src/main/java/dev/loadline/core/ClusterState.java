@@ -2,6 +2,7 @@ package dev.loadline.core;
 
 import dev.loadline.core.cache.Listers;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.NodeDevices;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
@@ -56,6 +57,7 @@ public record ClusterState(
             int storedWorkloads,
             InstantSource clock) {
         var listers = new Listers();
+        NodeDevices.follow(listers, nodes);
         var usage = new WorkloadUsageHistory(
                 settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * storedWorkloads));
         Collection<NodeState> withEvictions =

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ public class NodeResourceStatsSpec {
 
     @JsonPropertyDescription("The memory thresholds of the node's policy.")
     public @Nullable MemoryThresholds memory;
+
+    @JsonPropertyDescription("The node's allocatable memory. The agent writes at once when pods come to use "
+            + AllocatableMemory.OVERLOADED_PERCENT + "% of it.")
+    public @Nullable Quantity allocatableMemory;
 
     @JsonPropertyDescription("The pressure threshold of the node's policy.")
     public @Nullable PressureThreshold pressure;

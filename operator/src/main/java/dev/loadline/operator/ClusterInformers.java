@@ -77,6 +77,7 @@ public class ClusterInformers {
         if (plansMoves) {
             cluster.listers().forHints().forEach(lister -> watch(lister, true));
             cluster.listers().forVolumes().forEach(lister -> watch(lister, true));
+            cluster.listers().forDevices().forEach(lister -> watch(lister, false));
             cluster.listers().forMoves().forEach(lister -> watch(lister, false));
         }
         if (workloadStats.enabled()) {

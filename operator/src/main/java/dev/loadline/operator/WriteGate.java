@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
@@ -57,6 +58,7 @@ public class WriteGate {
                 PersistentVolumeClaim.class,
                 PersistentVolume.class,
                 StorageClass.class,
+                CSIDriver.class,
                 PodDisruptionBudget.class,
                 NetworkPolicy.class),
         DELETION_COST(NODE_VIEWS, Pod.class, Namespace.class),

@@ -17,6 +17,7 @@ import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.core.model.stats.Verdict;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.nodeload.level.NodeLevels;
+import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -87,7 +88,11 @@ public final class ClusterReading {
     }
 
     public void putNode(ObjectNode node) {
-        nodes.putNode(Json.bind(node, Node.class));
+        Node bound = Json.bind(node, Node.class);
+        // Bound apart, so that a command that skips them does not pay for their class.
+        node.at("/status/images")
+                .forEach(image -> bound.getStatus().getImages().add(Json.bind(image, ContainerImage.class)));
+        nodes.putNode(bound);
     }
 
     /** For a user who may read a node's stats and not the node. It is taken to be Ready. */
@@ -143,7 +148,7 @@ public final class ClusterReading {
         nodes.putStats(Json.untyped(stats));
         NodeState node = nodes.node(Json.name(stats)).orElseThrow();
         StatsView view = Objects.requireNonNull(node.stats());
-        NodeLevels levels = NodeLevels.BLANK.next(view, node.assignment(), new AssessmentTime(now, now, Duration.ZERO));
+        NodeLevels levels = NodeLevels.BLANK.next(view, node, new AssessmentTime(now, now, Duration.ZERO));
         putAssessed(stats, Assessments.of(new Verdict(levels.loadState(node, TaintState.NONE, false), now, "", false)));
     }
 

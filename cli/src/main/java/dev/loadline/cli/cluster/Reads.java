@@ -86,6 +86,11 @@ public final class Reads {
         return failure.isEmpty();
     }
 
+    /** For a list that seldom matters, so that a user who may not read it is not told so. */
+    public void listIfAllowed(Query query, Consumer<ObjectNode> each) {
+        attempt(query, each).ifPresent(why -> refused.remove(query.kind()));
+    }
+
     /** Returns why the list could not be read. One object that cannot be understood is left out, with a note. */
     public Optional<String> attempt(Query query, Consumer<ObjectNode> each) {
         var unreadable = new ArrayList<String>();

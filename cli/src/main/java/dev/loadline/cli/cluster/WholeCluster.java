@@ -40,6 +40,7 @@ public record WholeCluster(
         ClusterState state = snapshot.newState();
         state.listers().forHints().forEach(lister -> read(lister, snapshot.reads(), namespace));
         state.listers().forMoves().forEach(lister -> read(lister, snapshot.reads(), namespace));
+        readDevices(state, snapshot.reads());
         if (state.pods()
                 .all()
                 .anyMatch(
@@ -68,12 +69,35 @@ public record WholeCluster(
         return Optional.ofNullable(usesByUid.get(pod.uid())).filter(use -> !use.equals(CpuAndMemory.NONE));
     }
 
-    /** One namespace's objects will do, but for network policies, which can name its pods from any. */
+    /** The role view does not cover them, which is worth a note only where a pod asks for a device. */
+    private static void readDevices(ClusterState state, Reads reads) {
+        if (reads.api().servedBeside(Kind.DEVICE_SLICES).isEmpty()) {
+            return;
+        }
+        boolean inUse = state.pods()
+                .all()
+                .flatMap(pod -> pod.resources().otherRequests().keySet().stream())
+                .anyMatch(resource -> resource.contains("/"));
+        for (Lister<?, ?> lister : state.listers().forDevices()) {
+            if (inUse) {
+                read(lister, reads, null);
+            } else {
+                reads.listIfAllowed(Kind.of(lister.blank()).all(), into(lister)::accept);
+            }
+        }
+    }
+
     @SuppressWarnings("unchecked") // An object's class is that of its own type.
-    private static <T extends HasMetadata> void read(Lister<T, ?> lister, Reads reads, @Nullable String namespace) {
-        T blank = lister.blank();
+    private static <T extends HasMetadata> Consumer<JsonNode> into(Lister<T, ?> lister) {
+        var type = (Class<T>) lister.blank().getClass();
+        return object -> lister.put(Json.bind(object, type));
+    }
+
+    /** One namespace's objects will do, but for network policies, which can name its pods from any. */
+    private static void read(Lister<?, ?> lister, Reads reads, @Nullable String namespace) {
+        HasMetadata blank = lister.blank();
         Kind kind = Kind.of(blank);
-        Consumer<JsonNode> put = object -> lister.put(Json.bind(object, (Class<T>) blank.getClass()));
+        Consumer<JsonNode> put = into(lister);
         Query query = kind.in(blank instanceof Namespaced ? namespace : null);
         if (namespace != null
                 && kind == Kind.NETWORK_POLICIES

@@ -113,7 +113,7 @@ public final class ApiServer {
 
     /** Hands over the objects one at a time. The API server prepares the next few pages while one is read. */
     public void list(Query query, Consumer<ObjectNode> each) {
-        var json = new ApiJsonFactory(query.kind().unreadFields());
+        var json = new ApiJsonFactory(query.kind().unreadFields(query.images()));
         var pages =
                 new ArrayDeque<>(List.of(CompletableFuture.supplyAsync(() -> send(query.page(PAGE_SIZE, ""), null))));
         try {

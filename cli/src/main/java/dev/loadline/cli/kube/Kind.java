@@ -20,6 +20,9 @@ public enum Kind {
     VOLUMES("", "v1", "persistentvolumes"),
     REPLICATION_CONTROLLERS("", "v1", "replicationcontrollers"),
     STORAGE_CLASSES("storage.k8s.io", "v1", "storageclasses"),
+    CSI_DRIVERS("storage.k8s.io", "v1", "csidrivers"),
+    DEVICE_SLICES("resource.k8s.io", "v1", "resourceslices"),
+    DEVICE_CLASSES("resource.k8s.io", "v1", "deviceclasses"),
     DEPLOYMENTS("apps", "v1", "deployments"),
     DAEMON_SETS("apps", "v1", "daemonsets"),
     REPLICA_SETS("apps", "v1", "replicasets"),
@@ -59,7 +62,7 @@ public enum Kind {
 
     /** In every namespace if it is null. */
     public Query in(@Nullable String namespace) {
-        return new Query(this, version, namespace, null, null);
+        return new Query(this, version, namespace, null, null, false);
     }
 
     public String plural() {
@@ -76,10 +79,11 @@ public enum Kind {
     }
 
     /** The bulky fields that a list skips. Of stats and leases, managedFields says when they were last written. */
-    String[] unreadFields() {
+    String[] unreadFields(boolean withImages) {
         return switch (this) {
             case NODE_STATS, LEASES -> new String[0];
-            case NODES -> new String[] {MANAGED_FIELDS, "images"};
+            case NODES -> withImages ? new String[] {MANAGED_FIELDS} : new String[] {MANAGED_FIELDS, "images"};
+            case DEVICE_SLICES -> new String[] {MANAGED_FIELDS, "attributes", "capacity"};
             case PODS ->
                 new String[] {
                     MANAGED_FIELDS,

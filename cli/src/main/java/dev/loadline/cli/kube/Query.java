@@ -11,17 +11,23 @@ public record Query(
         String version,
         @Nullable String namespace,
         @Nullable String labels,
-        @Nullable String fields) {
+        @Nullable String fields,
+        boolean images) {
     public Query withLabels(@Nullable String selector) {
-        return new Query(kind, version, namespace, selector, fields);
+        return new Query(kind, version, namespace, selector, fields, images);
     }
 
     public Query withFields(@Nullable String selector) {
-        return new Query(kind, version, namespace, labels, selector);
+        return new Query(kind, version, namespace, labels, selector, images);
+    }
+
+    /** A node's images are most of its size, and only a ranking needs them. */
+    public Query withImages() {
+        return new Query(kind, version, namespace, labels, fields, true);
     }
 
     Query withVersion(String served) {
-        return new Query(kind, served, namespace, labels, fields);
+        return new Query(kind, served, namespace, labels, fields, images);
     }
 
     /** Such as "pods in the namespace shop". */

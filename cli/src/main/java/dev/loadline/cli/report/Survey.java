@@ -22,6 +22,7 @@ import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.placement.filter.FeasibleNodes;
+import dev.loadline.core.placement.filter.Unjudgeable;
 import dev.loadline.core.placement.filter.VolumeBinding;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ public final class Survey {
                 reads.serves(Kind.NODE_STATS) ? Install.find(reads, Install.DEFAULTS.namespace()) : Install.DEFAULTS;
         var snapshot = new ClusterReading(reads, install.withEveryNamespace());
         snapshot.readPolicies();
-        reads.require(Kind.NODES.all().withLabels(nodeLabels), snapshot::putNode);
+        reads.require(Kind.NODES.all().withLabels(nodeLabels).withImages(), snapshot::putNode);
         if (snapshot.nodes().isEmpty()) {
             throw new CommandFailure(nodeLabels == null ? "the cluster has no nodes" : "no node matches " + nodeLabels);
         }
@@ -204,7 +205,7 @@ public final class Survey {
         if (pod.tiedToNode()) {
             return Optional.empty();
         }
-        if (pod.constraints().unjudgeable() != null) {
+        if (Unjudgeable.in(pod, cluster.state().listers()) != null) {
             return Optional.of("with a constraint that Loadline cannot evaluate");
         }
         if (!cluster.state().placement().settings().placedNow(pod)) {

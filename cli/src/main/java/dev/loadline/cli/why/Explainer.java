@@ -54,7 +54,7 @@ public final class Explainer {
                     List.of("It is never moved: " + what + "."));
         }
         snapshot.readPolicies();
-        boolean seesNodes = reads.list(Kind.NODES.all(), snapshot::putNode, "there is no ranking");
+        boolean seesNodes = reads.list(Kind.NODES.all().withImages(), snapshot::putNode, "there is no ranking");
         readPods();
         var loads = new Loads(reads);
         boolean seesLoad = seesNodes && loads.readInto(snapshot, /* withPods= */ true) != Loads.Source.NONE;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ public final class Lister<T extends HasMetadata, V> {
     private final Function<T, V> view;
     private final String ifUnread;
     private final List<BiConsumer<@Nullable V, V>> listeners = new CopyOnWriteArrayList<>();
+
+    private final List<Consumer<V>> removalListeners = new CopyOnWriteArrayList<>();
 
     Lister(Supplier<T> blank, Function<T, V> view, String ifUnread) {
         this.blank = blank;
@@ -43,6 +46,10 @@ public final class Lister<T extends HasMetadata, V> {
         listeners.add(listener);
     }
 
+    void onRemove(Consumer<V> listener) {
+        removalListeners.add(listener);
+    }
+
     public void put(T object) {
         put(
                 Objects.requireNonNullElse(object.getMetadata().getNamespace(), ""),
@@ -60,10 +67,14 @@ public final class Lister<T extends HasMetadata, V> {
     /** The key is {@code namespace/name}, or the name alone. */
     public synchronized void remove(String key) {
         int slash = key.indexOf('/');
-        byNamespaceAndName.computeIfPresent(key.substring(0, Math.max(0, slash)), (namespace, views) -> {
-            views.remove(key.substring(slash + 1));
+        String namespace = key.substring(0, Math.max(0, slash));
+        String name = key.substring(slash + 1);
+        Optional<V> before = get(namespace, name);
+        byNamespaceAndName.computeIfPresent(namespace, (same, views) -> {
+            views.remove(name);
             return views.isEmpty() ? null : views;
         });
+        before.ifPresent(gone -> removalListeners.forEach(listener -> listener.accept(gone)));
     }
 
     /** The namespace is empty for a kind that has none. */

@@ -6,6 +6,8 @@ import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.namespace.NetworkPolicyView;
 import dev.loadline.core.model.namespace.QuotaView;
 import dev.loadline.core.model.namespace.ServiceView;
+import dev.loadline.core.model.node.DeviceClassView;
+import dev.loadline.core.model.node.DeviceSliceView;
 import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.storage.ClaimView;
@@ -19,13 +21,16 @@ import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The namespaces, Services, quotas, disruption budgets and storage objects that bear on a pod. Safe for any thread. */
+/** The namespaces, Services, quotas, disruption budgets, storage objects and devices that bear on a pod. Safe for any thread. */
 public final class Listers {
     private static final String NO_STORAGE = "pods with such volumes cannot be judged";
 
@@ -46,6 +51,15 @@ public final class Listers {
     public final Lister<StorageClass, StorageClassView> classes =
             new Lister<>(StorageClass::new, StorageViews::of, NO_STORAGE);
 
+    /** Whether each driver reports how much room it has. */
+    public final Lister<CSIDriver, Boolean> tracksCapacity = new Lister<>(
+            CSIDriver::new, StorageViews::tracksCapacity, "a node may be shown that has no room for a new volume");
+
+    public final Lister<ResourceSlice, DeviceSliceView> deviceSlices =
+            new Lister<>(ResourceSlice::new, DeviceSliceView::of, "a node may be shown that is kept for its devices");
+    public final Lister<DeviceClass, DeviceClassView> deviceClasses =
+            new Lister<>(DeviceClass::new, DeviceClassView::of, "nodes may seem short of a device that they offer");
+
     /** What a hint for any pod needs. */
     public List<Lister<?, ?>> forHints() {
         return List.of(namespaces, services, quotas);
@@ -53,7 +67,12 @@ public final class Listers {
 
     /** What a hint for a pod with claims needs too. */
     public List<Lister<?, ?>> forVolumes() {
-        return List.of(claims, volumes, classes);
+        return List.of(claims, volumes, classes, tracksCapacity);
+    }
+
+    /** Of dynamic resource allocation, whose API a cluster may lack. */
+    public List<Lister<?, ?>> forDevices() {
+        return List.of(deviceSlices, deviceClasses);
     }
 
     /** What only moves ask about. */

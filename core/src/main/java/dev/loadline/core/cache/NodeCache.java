@@ -22,6 +22,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,7 @@ public class NodeCache {
     private final Map<String, StatsView> stats = new ConcurrentHashMap<>();
     private final Map<String, Policy> policies = new ConcurrentHashMap<>();
     private final Map<String, Monitor> monitors = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> deviceDrivers = new HashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final List<Consumer<String>> nameListeners = new CopyOnWriteArrayList<>();
     private final StoredStatuses policyStatuses = new StoredStatuses();
@@ -152,13 +154,22 @@ public class NodeCache {
     }
 
     private void storeNode(Node node) {
-        NodeView view = NodeViews.of(node);
+        NodeView view = NodeViews.of(node)
+                .withDeviceDrivers(deviceDrivers.getOrDefault(node.getMetadata().getName(), List.of()));
         NodeState known = nodes.get(view.name());
         update(
                 view,
                 known != null && known.node().labels().equals(view.labels())
                         ? known.assignment()
                         : policySelector.assign(view.labels()));
+    }
+
+    /** They may be known before their node is. */
+    synchronized void setDeviceDrivers(String name, List<String> drivers) {
+        deviceDrivers.compute(name, (same, before) -> drivers.isEmpty() ? null : drivers);
+        node(name)
+                .filter(state -> !state.node().deviceDrivers().equals(drivers))
+                .ifPresent(state -> update(state.node().withDeviceDrivers(drivers), state.assignment()));
     }
 
     public synchronized void removeNode(String name) {

@@ -33,14 +33,16 @@ public record Requirement(String key, Operator operator, Set<String> values) {
         };
     }
 
-    /** Zero, which meets neither Gt nor Lt, unless both sides are integers. */
     private int compare(@Nullable String value) {
-        if (value == null || values.size() != 1) {
-            return 0;
-        }
+        return value == null || values.size() != 1
+                ? 0
+                : compareIntegers(value, values.iterator().next());
+    }
+
+    /** Zero, which meets neither Gt nor Lt, unless both sides are integers. */
+    public static int compareIntegers(String first, String second) {
         try {
-            return Long.compare(
-                    Long.parseLong(value), Long.parseLong(values.iterator().next()));
+            return Long.compare(Long.parseLong(first), Long.parseLong(second));
         } catch (NumberFormatException e) {
             return 0;
         }

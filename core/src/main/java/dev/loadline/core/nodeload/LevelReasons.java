@@ -1,5 +1,6 @@
 package dev.loadline.core.nodeload;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.model.stats.LoadState;
@@ -22,7 +23,7 @@ public final class LevelReasons {
         }
         LoadState levels = verdict.loadState();
         List<String> reasons = new ArrayList<>();
-        for (SignalReading reading : SignalReading.all(sample, state.assignment())) {
+        for (SignalReading reading : SignalReading.all(sample, state)) {
             Level level = VerdictMessage.level(levels, reading.name());
             if (levels.overloadedBy().contains(reading.name())) {
                 reasons.add(overloaded(reading));
@@ -34,6 +35,14 @@ public final class LevelReasons {
     }
 
     private static String overloaded(SignalReading reading) {
+        if (reading.overloadedByAllocatable()) {
+            return "%s, and pods use %d%% of what is allocatable. Overload begins at %d%% of that, and ends once it settles under %s."
+                    .formatted(
+                            figure(reading),
+                            reading.allocatablePercent(),
+                            AllocatableMemory.OVERLOADED_PERCENT,
+                            reading.format(reading.fallLine(AllocatableMemory.OVERLOADED_PERCENT)));
+        }
         double threshold = reading.thresholds().overloaded();
         int limit = reading.policy().pressureOverloadedPercent();
         Integer pressure = reading.pressurePercent();

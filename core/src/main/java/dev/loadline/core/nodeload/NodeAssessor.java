@@ -56,7 +56,7 @@ public final class NodeAssessor {
         if (last == null || stats == null) {
             return Optional.empty();
         }
-        NodeLevels levels = last.levels().next(stats, state.assignment(), time);
+        NodeLevels levels = last.levels().next(stats, state, time);
         Optional<Verdict> verdict =
                 allocation.shareOf(state, levels).map(share -> verdict(state, levels, share, last.verdict(), time));
         nodes.put(
@@ -113,7 +113,7 @@ public final class NodeAssessor {
             NodeLevels levels = stored == null || fromOtherThresholds(stored, stats, state)
                     ? NodeLevels.BLANK
                     : NodeLevels.restored(stored);
-            return new Assessed(stats.uid(), levels.next(stats, state.assignment(), time), stored, null);
+            return new Assessed(stats.uid(), levels.next(stats, state, time), stored, null);
         });
     }
 

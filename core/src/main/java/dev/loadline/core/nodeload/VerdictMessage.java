@@ -1,5 +1,6 @@
 package dev.loadline.core.nodeload;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.api.Durations;
 import dev.loadline.api.Keys;
 import dev.loadline.core.common.Words;
@@ -40,7 +41,7 @@ public final class VerdictMessage {
             clauses.add("levels are unknown: no new sample for %s; check the node's agent"
                     .formatted(Durations.format(state.policy().staleAfter())));
         } else {
-            List<SignalReading> readings = SignalReading.all(sample, state.assignment());
+            List<SignalReading> readings = SignalReading.all(sample, state);
             clauses.addAll(levels(before, after, readings, sample));
             clauses.addAll(overload(before, after, readings, sample));
             clauses.addAll(rank(before, after, sample));
@@ -119,6 +120,10 @@ public final class VerdictMessage {
                 if (before != null && before.overloadedBy().contains(reading.name())) {
                     clauses.add("no longer overloaded by %s, now %s".formatted(reading.name(), value));
                 }
+            } else if (reading.overloadedByAllocatable()) {
+                clauses.add(
+                        "overloaded by memory, as pods use %d%% of what is allocatable (limit %d%%) at %s of the host's"
+                                .formatted(reading.allocatablePercent(), AllocatableMemory.OVERLOADED_PERCENT, value));
             } else if (reading.underPressure()
                     && reading.value() < reading.thresholds().overloaded()) {
                 clauses.add("overloaded by %s pressure of %d%% (limit %d%%) at %s used"

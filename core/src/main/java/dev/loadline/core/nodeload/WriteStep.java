@@ -29,9 +29,7 @@ public enum WriteStep {
                 state.mode() != NodeMode.ACTIVE
                         && !LabelsAndTaints.on(state.node()).equals(LabelsAndTaints.wanted(state, options));
             case ADOPT_STATS ->
-                stats != null
-                        && (stats.ownerUid() == null
-                                || !stats.spec().equals(state.assignment().agentSpec()));
+                stats != null && (stats.ownerUid() == null || !stats.spec().equals(state.agentSpec()));
             case STORE_VERDICT ->
                 stats != null
                         && verdict != null

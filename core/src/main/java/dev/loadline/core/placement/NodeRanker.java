@@ -15,9 +15,11 @@ import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.InterPodAffinity;
 import dev.loadline.core.placement.filter.NodeFit;
 import dev.loadline.core.placement.filter.PodTopologySpread;
+import dev.loadline.core.placement.filter.Unjudgeable;
 import dev.loadline.core.placement.filter.VolumeBinding;
 import dev.loadline.core.placement.score.CandidateNode;
 import dev.loadline.core.placement.score.DefaultScheduler;
+import dev.loadline.core.placement.score.ImageLocality;
 import dev.loadline.core.placement.score.MonitorOrder;
 import dev.loadline.core.placement.score.PreferenceScorer;
 import dev.loadline.core.placement.score.ReplicaSpread;
@@ -173,7 +175,7 @@ final class NodeRanker {
 
     /** Leaves the nodes that the pod can run on, or returns the constraint that makes this unknowable. */
     private Optional<String> keepUsable() {
-        String unjudgeable = pod.constraints().unjudgeable();
+        String unjudgeable = Unjudgeable.in(pod, listers);
         if (unjudgeable != null) {
             return Optional.of(unjudgeable);
         }
@@ -238,6 +240,9 @@ final class NodeRanker {
                         || query.closedNode() != null
                         || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
         scarce.keepFree(list);
+        if (strategy.equals(Strategies.DEFAULT)) {
+            ImageLocality.prefer(list, pod, withPod);
+        }
     }
 
     private void keepMonitored() {

@@ -264,7 +264,7 @@ final class InMemoryCluster {
 
     private void take(WriteStep step, String name, Verdict verdict) {
         if (step == WriteStep.ADOPT_STATS) {
-            adoptedSpecs.put(name, state(name).assignment().agentSpec());
+            adoptedSpecs.put(name, state(name).agentSpec());
             publish(name);
             return;
         }

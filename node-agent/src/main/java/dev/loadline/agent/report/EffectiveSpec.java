@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the node's spec asks of the agent, with the defaults for whatever it leaves out.
  *
+ * @param allocatableBytes zero until the operator has written it
  * @param memoryTolerancePercent absent when the memory guard is off
  */
 record EffectiveSpec(
         List<Double> cpu,
         List<Double> memory,
+        double allocatableBytes,
         double pressure,
         int hysteresis,
         Duration fallAfter,
@@ -49,6 +51,7 @@ record EffectiveSpec(
                         or(memory.medium, Defaults.MEMORY_MEDIUM_PERCENT),
                         or(memory.high, Defaults.MEMORY_HIGH_PERCENT),
                         or(memory.overloaded, Defaults.MEMORY_OVERLOADED_PERCENT)),
+                Quantities.value(spec.allocatableMemory).orElse(0),
                 or(spec.pressure == null ? null : spec.pressure.overloaded, Defaults.PRESSURE_OVERLOADED_PERCENT),
                 Objects.requireNonNullElse(spec.hysteresis, Defaults.HYSTERESIS_POINTS),
                 Durations.parse(spec.fallAfter)

@@ -8,12 +8,14 @@ import static dev.loadline.agent.report.StatusValues.cores;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
 import dev.loadline.api.NodeResourceStatsStatus;
+import dev.loadline.api.Quantities;
 import dev.loadline.api.ResourceAmounts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +117,11 @@ final class PodWindows {
             windows.workload.tally().addStart(windows.start);
         }
         windows.start = null;
+    }
+
+    /** What all pods use, rounded as the status has it, so that agent and operator see a threshold crossed alike. */
+    OptionalDouble reportedBytes() {
+        return Quantities.value(bytes(totalBytes.mean()));
     }
 
     void describeTotals(List<PodLoad> pods, NodeResourceStatsStatus status) {

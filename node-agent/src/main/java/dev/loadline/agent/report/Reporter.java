@@ -86,7 +86,7 @@ public final class Reporter {
                 || (notBefore != null && uptime.compareTo(notBefore) < 0)) {
             return Optional.empty();
         }
-        var state = WriteTrigger.State.of(host, sample.monitors(), breaches.keys(), settings);
+        var state = WriteTrigger.State.of(host, pods, sample.monitors(), breaches.keys(), settings);
         if (!trigger.needsWrite(state, uptime, settings.fallAfter())
                 && heartbeatAt != null
                 && uptime.compareTo(heartbeatAt) < 0) {

@@ -1,6 +1,7 @@
 package dev.loadline.agent.report;
 
 import dev.loadline.agent.model.MonitorReading;
+import dev.loadline.api.AllocatableMemory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ final class WriteTrigger {
 
         static State of(
                 HostWindows host,
+                PodWindows pods,
                 List<MonitorReading> monitors,
                 Set<BreachDetector.Key> breaches,
                 EffectiveSpec settings) {
@@ -51,6 +53,12 @@ final class WriteTrigger {
             state.addPercent("memory", host.memoryPercent(), settings.memory(), settings);
             state.addPressure("cpu pressure", host.cpuPressurePercent(), host.cpuPercent(), settings);
             state.addPressure("memory pressure", host.memoryPressurePercent(), host.memoryPercent(), settings);
+            pods.reportedBytes()
+                    .ifPresent(bytes -> state.addOverload(
+                            "allocatable memory",
+                            AllocatableMemory.percentUsed(bytes, settings.allocatableBytes()),
+                            AllocatableMemory.OVERLOADED_PERCENT,
+                            settings));
             for (MonitorReading monitor : monitors) {
                 state.facts.add(List.of(monitor.name(), monitor.value() != null, monitor.error() != null));
                 if (monitor.value() != null) {
@@ -70,14 +78,20 @@ final class WriteTrigger {
             }
         }
 
-        /** Far under its threshold, or on an idle resource, pressure may swing as it likes. */
+        /** On an idle resource, pressure may swing as it likes. */
         private void addPressure(
                 String name, @Nullable Integer pressure, @Nullable Integer used, EffectiveSpec settings) {
             if (pressure != null && used != null) {
-                double counted = used > PRESSURE_COUNTS_ABOVE_PERCENT ? pressure : 0;
-                double floor = settings.pressure() - settings.hysteresis() - 1;
-                figures.add(new Figure(
-                        name, Math.max(floor, counted), List.of(settings.pressure()), settings.hysteresis(), false));
+                addOverload(name, used > PRESSURE_COUNTS_ABOVE_PERCENT ? pressure : 0, settings.pressure(), settings);
+            }
+        }
+
+        /** A figure that has no levels may swing as it likes far under its threshold. */
+        private void addOverload(String name, @Nullable Integer percent, double threshold, EffectiveSpec settings) {
+            if (percent != null) {
+                double floor = threshold - settings.hysteresis() - 1;
+                figures.add(
+                        new Figure(name, Math.max(floor, percent), List.of(threshold), settings.hysteresis(), false));
             }
         }
     }

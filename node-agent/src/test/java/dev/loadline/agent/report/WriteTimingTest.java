@@ -59,6 +59,18 @@ class WriteTimingTest {
         assertThat(node.run(30)).isEqualTo(writes);
     }
 
+    @ParameterizedTest
+    @CsvSource({"30, 44, 0", "46, 47, 0", "47, 48, 1"})
+    void podsThatReach95PercentOfAllocatableAreWritten(int fromGib, int toGib, int writes) {
+        node.configure("{'allocatableMemory':'50Gi'}");
+        node.pods = List.of(FakeNode.pod("db", "StatefulSet/db", 1, fromGib * FakeNode.GIB));
+        node.settle();
+
+        node.pods = List.of(FakeNode.pod("db", "StatefulSet/db", 1, toGib * FakeNode.GIB));
+
+        assertThat(node.run(30)).isEqualTo(writes);
+    }
+
     @Test
     void theThresholdsAreThoseOfTheSpec() {
         node.configure("{'memory':{'medium':22}}");

@@ -95,7 +95,7 @@ public class Informers {
 
     /**
      * Lists in pages and then watches, for ever, with back-off. The callbacks run one at a time and must not block. An
-     * object that cannot be read is removed. If one of Loadline's CRDs is missing, its view is empty.
+     * object that cannot be read is removed. If one of Loadline's CRDs or an optional API is missing, its view is empty.
      *
      * @param blank makes an empty object of the type
      * @param onRemove takes the key: {@code namespace/name}, or the name alone

@@ -26,6 +26,11 @@ final class SupervisedInformer<T extends HasMetadata> {
     private static final Logger LOG = Logger.getLogger(SupervisedInformer.class);
     private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
+    private static final Duration UNSERVED_WAIT = Duration.ofMinutes(5);
+
+    /** Served from Kubernetes 1.34, unless it is turned off. */
+    private static final String OPTIONAL_API = "resource.k8s.io/";
+
     private static final int MAX_CAUSE_CHARACTERS = 400;
 
     enum State {
@@ -33,13 +38,16 @@ final class SupervisedInformer<T extends HasMetadata> {
         FOLLOWING,
         STOPPED,
         /** Its CRD is not installed, so the view is rightly empty. */
-        MISSING
+        MISSING,
+        /** This Kubernetes does not serve it, so the view is rightly empty, and nothing is amiss. */
+        UNSERVED
     }
 
     private final String name;
     private final Informable<T> source;
     private final WatchProbe<T> probe;
     private final boolean customResource;
+    private final boolean optionalApi;
     private ForwardingStore<T> store;
     private @Nullable SharedIndexInformer<T> informer;
     private CompletableFuture<?> started = new CompletableFuture<>();
@@ -58,6 +66,7 @@ final class SupervisedInformer<T extends HasMetadata> {
     SupervisedInformer(String path, Informable<T> source, WatchProbe<T> probe, ForwardingStore<T> store) {
         this.name = nameIn(path);
         this.customResource = path.startsWith(Keys.GROUP + "/");
+        this.optionalApi = path.startsWith(OPTIONAL_API);
         this.source = source;
         this.probe = probe;
         this.store = store;
@@ -84,7 +93,7 @@ final class SupervisedInformer<T extends HasMetadata> {
     }
 
     boolean watching() {
-        return state == State.MISSING || (state == State.FOLLOWING && connected);
+        return state == State.MISSING || state == State.UNSERVED || (state == State.FOLLOWING && connected);
     }
 
     void tick(Instant now) {
@@ -132,7 +141,7 @@ final class SupervisedInformer<T extends HasMetadata> {
             if (state != State.STARTING) {
                 LOG.infof("The view of %s follows the API server again", name);
             }
-            if (state == State.MISSING) {
+            if (state == State.MISSING || state == State.UNSERVED) {
                 failuresInARow = 0;
             }
             health = new WatchHealth(probe::since, now);
@@ -145,25 +154,32 @@ final class SupervisedInformer<T extends HasMetadata> {
     }
 
     private void fail(Throwable failure, Instant now) {
-        if (customResource
-                && failure instanceof KubernetesClientException refusal
-                && refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+        boolean notFound = failure instanceof KubernetesClientException refusal
+                && refusal.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
+        if (notFound && optionalApi) {
+            goOnEmpty(State.UNSERVED, now);
+            startAt = now.plus(UNSERVED_WAIT);
+        } else if (notFound && customResource) {
             if (state != State.MISSING) {
                 LOG.warnf(
                         "The CRD %s.%s is not installed. Going on as if there were no such objects; helm upgrade puts it back",
                         name, Keys.GROUP);
             }
-            retryLater(now);
-            store.clear();
-            loggedCause = "";
-            state = State.MISSING;
-            synced = true;
+            goOnEmpty(State.MISSING, now);
         } else {
             stop(
                     Texts.cut(
                             Objects.requireNonNullElse(failure.getMessage(), failure.toString()), MAX_CAUSE_CHARACTERS),
                     now);
         }
+    }
+
+    private void goOnEmpty(State why, Instant now) {
+        retryLater(now);
+        store.clear();
+        loggedCause = "";
+        state = why;
+        synced = true;
     }
 
     private void stop(String cause, Instant now) {

@@ -168,10 +168,8 @@ class NodeUpdater {
             case CLEAR_NODE, MARK_NODE ->
                 cluster.refreshNode(nodes.mark(state.node(), LabelsAndTaints.wanted(state, options)));
             case ADOPT_STATS ->
-                cluster.refreshStats(statsWriter.adopt(
-                        Objects.requireNonNull(state.stats()),
-                        state.node(),
-                        state.assignment().agentSpec()));
+                cluster.refreshStats(
+                        statsWriter.adopt(Objects.requireNonNull(state.stats()), state.node(), state.agentSpec()));
             case STORE_VERDICT -> store(state, Objects.requireNonNull(verdict));
         }
     }

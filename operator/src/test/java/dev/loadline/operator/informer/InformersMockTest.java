@@ -8,6 +8,7 @@ import dev.loadline.operator.kube.ApiSerialization;
 import dev.loadline.operator.kube.CustomResources;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.server.mock.KubernetesMockServer;
@@ -102,6 +103,17 @@ class InformersMockTest {
         await(() -> !informers.stopped().isEmpty());
 
         assertThat(informers.synced()).isFalse();
+        assertThat(informers.missing()).isEmpty();
+    }
+
+    @Test
+    void aClusterWithoutTheApiOfDevicesHasNothingAmiss() throws InterruptedException {
+        informers.watch(client.resources(ResourceSlice.class), ResourceSlice::new, slice -> {}, key -> {}, true);
+
+        await(informers::synced);
+
+        assertThat(informers.isCurrent(ResourceSlice.class)).isTrue();
+        assertThat(informers.stopped()).isEmpty();
         assertThat(informers.missing()).isEmpty();
     }
 

@@ -1,7 +1,9 @@
 package dev.loadline.core.disruption.guard;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.core.disruption.PastEvictions;
 import dev.loadline.core.disruption.plan.Resource;
+import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Sample;
@@ -29,7 +31,9 @@ final class GuardRestraint {
         PodView pod = breach.pod();
         Sample sample = Objects.requireNonNull(breach.node().sample());
         Integer nodeAbove = breach.node().policy().guards().memoryNodeAbovePercent();
-        if (breach.guard() == Guard.MEMORY && nodeAbove != null && sample.memoryPercent() <= nodeAbove) {
+        if (breach.guard() == Guard.MEMORY
+                && nodeAbove != null
+                && !isOver(nodeAbove, breach.node().node(), sample)) {
             return Optional.of("its node's memory is not over guards.memory.nodeAbove, %d%%".formatted(nodeAbove));
         }
         if (past.byGuardsOf(pod)
@@ -45,6 +49,12 @@ final class GuardRestraint {
                 ? Optional.of("it is the last Ready pod of %s, and its node is not short of %s"
                         .formatted(pod.workloadOrName(), breach.guard() == Guard.SWAP ? "memory or swap" : "memory"))
                 : Optional.empty();
+    }
+
+    /** Once its pods overload the node, their share of allocatable stands for its memory too. */
+    private static boolean isOver(int percent, NodeView node, Sample sample) {
+        return sample.memoryPercent() > percent
+                || node.podsUse(Math.max(percent + 1, AllocatableMemory.OVERLOADED_PERCENT), sample);
     }
 
     /** Creation times have whole seconds. */

@@ -169,9 +169,7 @@ public final class Mover {
                 .filter(node ->
                         node.makesMoves() && node.freshAt(cluster.clock().instant()))
                 .filter(node -> !Resource.overloading(node).isEmpty()
-                        || Resource.named(move.by()).stream()
-                                .anyMatch(resource ->
-                                        resource.isHigh(Objects.requireNonNull(node.sample()), node.policy())))
+                        || Resource.named(move.by()).stream().anyMatch(resource -> resource.isHigh(node)))
                 .isPresent();
     }
 

@@ -70,8 +70,9 @@ final class NodeSearch {
 
     NodePlan run() {
         Policy policy = node.policy();
-        CpuAndMemory overHigh =
-                excessOver(resource -> resource.thresholdsIn(policy).high());
+        CpuAndMemory overHigh = excessOver(
+                        resource -> resource.thresholdsIn(policy).high())
+                .atLeast(excessOfPods(Resource.allocatableHighPercent(policy)));
         if (overHigh.equals(CpuAndMemory.NONE)) {
             return !Resource.matters(leaving, by, size)
                             && by.stream().anyMatch(resource -> resource.isUnderPressure(sample, policy))
@@ -82,7 +83,8 @@ final class NodeSearch {
                                     "the node is overloaded by pressure, while its use is already under high"))
                     : NodePlan.NOTHING;
         }
-        CpuAndMemory overload = excessOver(resource -> resource.reliefPercent(policy));
+        CpuAndMemory overload = excessOver(resource -> resource.reliefPercent(policy))
+                .atLeast(excessOfPods(Resource.allocatableReliefPercent(policy)));
         boolean secondGoal = !overload.equals(CpuAndMemory.NONE) && !PodChoice.covers(overload, overHigh);
         List<Move> moves = fewest(candidates, overHigh)
                 .or(() -> secondGoal ? fewest(candidates, overload) : Optional.empty())
@@ -116,6 +118,17 @@ final class NodeSearch {
                 by.contains(resource) ? percent.applyAsDouble(resource) - ROUNDING_POINTS : Double.POSITIVE_INFINITY;
         return load.minus(
                 new Load(allowed.applyAsDouble(Resource.CPU), allowed.applyAsDouble(Resource.MEMORY)).amountOf(size));
+    }
+
+    /** The memory that pods use beyond that share of allocatable. */
+    private CpuAndMemory excessOfPods(double percent) {
+        CpuAndMemory used = sample.podUsage();
+        double allocatableBytes = node.node().allocatable().bytes();
+        if (used == null || allocatableBytes <= 0 || !by.contains(Resource.MEMORY)) {
+            return CpuAndMemory.NONE;
+        }
+        double allowedBytes = allocatableBytes * (percent - ROUNDING_POINTS) / 100;
+        return new CpuAndMemory(0, Math.max(0, used.bytes() - leaving.bytes() - allowedBytes));
     }
 
     /** A pod that was picked early turns out needless if a heavier one had to go after it, unless that one is within its requests. */
@@ -201,9 +214,12 @@ final class NodeSearch {
     }
 
     private Withheld wouldNotHelp() {
-        Load rest = Load.of(
-                load.minus(candidates.stream().map(Candidate::use).reduce(CpuAndMemory.NONE, CpuAndMemory::plus)),
-                size);
+        CpuAndMemory movable = candidates.stream().map(Candidate::use).reduce(CpuAndMemory.NONE, CpuAndMemory::plus);
+        Load rest = Load.of(load.minus(movable), size);
+        double relief = Resource.allocatableReliefPercent(node.policy());
+        String ofPods = excessOfPods(relief).bytes() > movable.bytes()
+                ? ", and its pods at %.0f%% or more of what is allocatable".formatted(relief)
+                : "";
         String figures = by.stream().map(resource -> resource.describe(rest)).collect(Collectors.joining(" and "));
         return new Withheld(
                 candidates.stream()
@@ -212,7 +228,7 @@ final class NodeSearch {
                         .orElse(null),
                 new Obstacle(
                         Cause.WOULD_NOT_HELP,
-                        "host processes and pods too light to matter would keep the node at " + figures));
+                        "host processes and pods too light to matter would keep the node at " + figures + ofPods));
     }
 
     private static CpuAndMemory useOf(Stream<Move> moves) {

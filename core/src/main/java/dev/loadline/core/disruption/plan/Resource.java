@@ -1,5 +1,6 @@
 package dev.loadline.core.disruption.plan;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.EnumSpelling;
@@ -11,7 +12,6 @@ import dev.loadline.core.model.stats.Verdict;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** What a move can relieve a node of. */
 public enum Resource {
@@ -35,10 +35,9 @@ public enum Resource {
      */
     public static Set<Resource> overloading(NodeState node) {
         Sample sample = node.sample();
-        Verdict verdict = node.verdict();
         Set<Resource> found = EnumSet.noneOf(Resource.class);
         for (Resource resource : values()) {
-            if (sample != null && resource.overloads(sample, verdict, node.policy())) {
+            if (sample != null && resource.overloads(sample, node)) {
                 found.add(resource);
             }
         }
@@ -74,8 +73,22 @@ public enum Resource {
         return Math.round(percentIn(load)) + "% " + word;
     }
 
-    public boolean isHigh(Sample sample, Policy policy) {
-        return percentIn(sample) >= thresholdsIn(policy).high();
+    /** Whether a move that began for it has yet to cool the node. Memory is also high by its pods' share of allocatable. */
+    public boolean isHigh(NodeState node) {
+        Sample sample = node.sample();
+        return sample != null
+                && (percentIn(sample) >= thresholdsIn(node.policy()).high()
+                        || podsUse(allocatableHighPercent(node.policy()), sample, node));
+    }
+
+    /** Moves aim to bring what pods use under this share of allocatable memory. */
+    static double allocatableHighPercent(Policy policy) {
+        return Math.min(policy.memory().high(), allocatableReliefPercent(policy));
+    }
+
+    /** Under this share of allocatable memory, pods stop overloading their node. */
+    static double allocatableReliefPercent(Policy policy) {
+        return AllocatableMemory.OVERLOADED_PERCENT - policy.hysteresis();
     }
 
     public double amountIn(CpuAndMemory amounts) {
@@ -101,12 +114,21 @@ public enum Resource {
         return pressure != null && pressure >= policy.pressureOverloadedPercent();
     }
 
-    private boolean overloads(Sample sample, @Nullable Verdict verdict, Policy policy) {
+    private boolean overloads(Sample sample, NodeState node) {
+        Verdict verdict = node.verdict();
+        Policy policy = node.policy();
         if (verdict == null) {
-            return percentIn(sample) >= thresholdsIn(policy).overloaded();
+            return percentIn(sample) >= thresholdsIn(policy).overloaded()
+                    || podsUse(AllocatableMemory.OVERLOADED_PERCENT, sample, node);
         }
         return verdict.loadState().overloadedBy().contains(signal())
-                && (percentIn(sample) >= reliefPercent(policy) || isUnderPressure(sample, policy));
+                && (percentIn(sample) >= reliefPercent(policy)
+                        || isUnderPressure(sample, policy)
+                        || podsUse(allocatableReliefPercent(policy), sample, node));
+    }
+
+    private boolean podsUse(double allocatablePercent, Sample sample, NodeState node) {
+        return this == MEMORY && node.node().podsUse(allocatablePercent, sample);
     }
 
     public int percentIn(Sample sample) {

@@ -215,7 +215,7 @@ final class HotNode {
     private Set<Resource> stillHigh() {
         StoredMove move = lastMove == null || cooled ? null : lastMove.move();
         Set<Resource> resources = Resource.named(move == null || move.outcome().failed() ? List.of() : move.by());
-        resources.removeIf(resource -> !resource.isHigh(Objects.requireNonNull(state.sample()), state.policy()));
+        resources.removeIf(resource -> !resource.isHigh(state));
         return resources;
     }
 

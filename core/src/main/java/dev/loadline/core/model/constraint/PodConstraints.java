@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Where a pod must and would like to run, without the terms that Loadline added.
  *
  * @param requiredNodes a node must match one of these, if there are any
+ * @param images those that its node must have or pull, by their normalized names
  * @param gated whether a scheduling gate holds the pod back
  * @param unjudgeable names a constraint that Loadline cannot evaluate, if the pod has one
  */
@@ -21,6 +22,7 @@ public record PodConstraints(
         List<PodToleration> tolerations,
         List<PodTerm> podTerms,
         List<SpreadRule> spread,
+        List<String> images,
         String schedulerName,
         boolean gated,
         @Nullable String unjudgeable) {
@@ -28,7 +30,16 @@ public record PodConstraints(
 
     public static PodConstraints unjudgeable(String what) {
         return new PodConstraints(
-                Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), DEFAULT_SCHEDULER, false, what);
+                Map.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                DEFAULT_SCHEDULER,
+                false,
+                what);
     }
 
     public boolean selectorMatches(NodeView node) {

@@ -2,12 +2,15 @@ package dev.loadline.core.model.constraint;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.loadline.core.common.ImageNames;
 import dev.loadline.core.common.Interner;
 import dev.loadline.core.common.Requirement;
 import dev.loadline.core.common.Selector;
 import dev.loadline.core.model.node.NodeTerm;
 import dev.loadline.core.model.pod.PodOrigin;
 import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ImageVolumeSource;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.NodeAffinity;
 import io.fabric8.kubernetes.api.model.NodeSelector;
@@ -15,6 +18,7 @@ import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,28 +78,28 @@ public final class PodConstraintsReader {
                     spec.getTopologySpreadConstraints().stream()
                             .map(this::spreadRule)
                             .toList(),
+                    images(),
                     scheduler.isEmpty() ? PodConstraints.DEFAULT_SCHEDULER : scheduler.intern(),
                     !spec.getSchedulingGates().isEmpty(),
-                    unjudgeable());
+                    UnjudgeableSpec.in(spec));
         } catch (IllegalArgumentException e) {
             return PodConstraints.unjudgeable("one of its label selectors");
         }
     }
 
-    private @Nullable String unjudgeable() {
-        if (!spec.getResourceClaims().isEmpty()) {
-            return "its resource claims";
-        }
-        // The scheduler keeps apart pods that mount one such disk, and the disk may be in one zone.
-        boolean inlineDisk = spec.getVolumes().stream()
-                .flatMap(volume -> Stream.of(
-                        volume.getAwsElasticBlockStore(),
-                        volume.getGcePersistentDisk(),
-                        volume.getAzureDisk(),
-                        volume.getIscsi(),
-                        volume.getRbd()))
-                .anyMatch(Objects::nonNull);
-        return inlineDisk ? "a disk that it mounts without a claim" : null;
+    private List<String> images() {
+        return Stream.of(
+                        spec.getInitContainers().stream().map(Container::getImage),
+                        spec.getContainers().stream().map(Container::getImage),
+                        spec.getVolumes().stream()
+                                .map(Volume::getImage)
+                                .filter(Objects::nonNull)
+                                .map(ImageVolumeSource::getReference))
+                .flatMap(Function.identity())
+                .filter(Objects::nonNull)
+                .map(ImageNames::normalized)
+                .distinct()
+                .toList();
     }
 
     private List<PodTerm> podTerms() {

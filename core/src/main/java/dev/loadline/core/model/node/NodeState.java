@@ -1,5 +1,8 @@
 package dev.loadline.core.model.node;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.core.model.policy.GuardRules;
 import dev.loadline.core.model.policy.NodeAssignment;
 import dev.loadline.core.model.policy.Policy;
@@ -26,6 +29,13 @@ public record NodeState(
 
     public Policy policy() {
         return assignment.policy();
+    }
+
+    /** The {@code spec} that its stats object should have. An agent may not read its Node. */
+    public JsonNode agentSpec() {
+        long allocatableBytes = (long) node.allocatable().bytes();
+        ObjectNode spec = JsonNodeFactory.instance.objectNode().setAll((ObjectNode) assignment.agentSpec());
+        return allocatableBytes > 0 ? spec.put("allocatableMemory", Long.toString(allocatableBytes)) : spec;
     }
 
     /** The last readable sample, however old. */

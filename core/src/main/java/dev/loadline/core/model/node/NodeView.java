@@ -1,12 +1,21 @@
 package dev.loadline.core.model.node;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.api.Keys;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.stats.Sample;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What Loadline needs of a Node. */
+/**
+ * What Loadline needs of a Node.
+ *
+ * @param largeImageBytes the size of each image that it holds and that is slow to pull, by every normalized name
+ * @param deviceDrivers those that offer devices of this node through dynamic resource allocation
+ */
 public record NodeView(
         String name,
         String uid,
@@ -19,7 +28,9 @@ public record NodeView(
         CpuAndMemory allocatable,
         CpuAndMemory capacity,
         int maxPods,
-        Map<String, Long> otherAllocatable) {
+        Map<String, Long> otherAllocatable,
+        Map<String, Long> largeImageBytes,
+        List<String> deviceDrivers) {
 
     private static final Set<String> DRAIN_TAINTS = Set.of(
             "ToBeDeletedByClusterAutoscaler",
@@ -36,12 +47,45 @@ public record NodeView(
         return cordoned || taints.stream().anyMatch(taint -> DRAIN_TAINTS.contains(taint.key()));
     }
 
-    /** The devices and the like that it offers, such as {@code nvidia.com/gpu}. */
+    /** The devices and the like that it offers, such as {@code nvidia.com/gpu}, or {@code devices of gpu.nvidia.com}. */
     public List<String> extendedResources() {
-        return List.copyOf(otherAllocatable.entrySet().stream()
-                .filter(resource -> resource.getValue() > 0 && resource.getKey().contains("/"))
-                .map(Map.Entry::getKey)
+        return List.copyOf(Stream.concat(
+                        otherAllocatable.entrySet().stream()
+                                .filter(resource -> resource.getValue() > 0
+                                        && resource.getKey().contains("/"))
+                                .map(Map.Entry::getKey),
+                        deviceDrivers.stream().map(driver -> ("devices of " + driver).intern()))
                 .toList());
+    }
+
+    public NodeView withDeviceDrivers(List<String> drivers) {
+        return new NodeView(
+                name,
+                uid,
+                resourceVersion,
+                labels,
+                taints,
+                ready,
+                cordoned,
+                ignored,
+                allocatable,
+                capacity,
+                maxPods,
+                otherAllocatable,
+                largeImageBytes,
+                drivers);
+    }
+
+    /** How much of its allocatable memory its pods use by that sample; null if either is not known. */
+    public @Nullable Integer allocatableUsedPercent(Sample sample) {
+        CpuAndMemory used = sample.podUsage();
+        return used == null ? null : AllocatableMemory.percentUsed(used.bytes(), allocatable.bytes());
+    }
+
+    /** Whether its pods use at least that share of its allocatable memory. */
+    public boolean podsUse(double allocatablePercent, Sample sample) {
+        Integer used = allocatableUsedPercent(sample);
+        return used != null && used >= allocatablePercent;
     }
 
     public boolean hasOurTaint() {

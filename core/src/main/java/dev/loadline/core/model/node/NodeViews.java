@@ -3,12 +3,16 @@ package dev.loadline.core.model.node;
 import dev.loadline.api.Keys;
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.ImageNames;
 import dev.loadline.core.common.Interner;
+import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class NodeViews {
     private static final Set<String> COMMON_RESOURCES = Set.of("cpu", "memory", "pods");
     private static final Set<String> NOT_IGNORED = Set.of("false", "no", "off", "0");
+
+    /** A smaller image is pulled too quickly to be worth a warmer node, or the memory to know where it is. */
+    private static final long LARGE_IMAGE_BYTES = 500_000_000;
 
     private NodeViews() {}
 
@@ -49,7 +56,21 @@ public final class NodeViews {
                 status.getAllocatable().keySet().stream()
                         .filter(resource -> !COMMON_RESOURCES.contains(resource))
                         .collect(Collectors.toUnmodifiableMap(
-                                String::intern, resource -> (long) amount(status.getAllocatable(), resource))));
+                                String::intern, resource -> (long) amount(status.getAllocatable(), resource))),
+                largeImageBytes(status.getImages()),
+                List.of());
+    }
+
+    private static Map<String, Long> largeImageBytes(List<ContainerImage> images) {
+        var sizes = new HashMap<String, Long>();
+        for (ContainerImage image : images) {
+            Long bytes = image.getSizeBytes();
+            // An image that has lost its names has null for them.
+            if (bytes != null && bytes >= LARGE_IMAGE_BYTES && image.getNames() != null) {
+                image.getNames().forEach(name -> sizes.put(ImageNames.normalized(name), bytes));
+            }
+        }
+        return Interner.shared(Map.copyOf(sizes));
     }
 
     private static CpuAndMemory amounts(Map<String, Quantity> resources) {

@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param monitors those that the node runs
  * @param monitorsLeftOut why each other monitor that selects the node is not run there, by name
- * @param agentSpec the {@code spec} that its stats object should have
+ * @param agentSpec what they put into the {@code spec} of its stats object
  */
 public record NodeAssignment(
         Policy policy, List<Monitor> monitors, Map<String, String> monitorsLeftOut, JsonNode agentSpec) {}

@@ -8,4 +8,5 @@ import java.util.List;
  *
  * @param followsPod whether it makes each volume where the first pod to use it is scheduled
  */
-public record StorageClassView(String name, boolean isDefault, boolean followsPod, List<NodeTerm> allowedNodes) {}
+public record StorageClassView(
+        String name, String provisioner, boolean isDefault, boolean followsPod, List<NodeTerm> allowedNodes) {}

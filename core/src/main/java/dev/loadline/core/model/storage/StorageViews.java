@@ -12,11 +12,13 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaimSpec;
 import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
 import io.fabric8.kubernetes.api.model.TopologySelectorTerm;
 import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -69,12 +71,17 @@ public final class StorageViews {
         ObjectMeta meta = storageClass.getMetadata();
         return new StorageClassView(
                 meta.getName(),
+                Objects.requireNonNullElse(storageClass.getProvisioner(), ""),
                 "true".equals(meta.getAnnotations().get("storageclass.kubernetes.io/is-default-class")),
                 "WaitForFirstConsumer".equals(storageClass.getVolumeBindingMode())
                         && !NO_PROVISIONER.equals(storageClass.getProvisioner()),
                 storageClass.getAllowedTopologies().stream()
                         .map(StorageViews::term)
                         .toList());
+    }
+
+    public static boolean tracksCapacity(CSIDriver driver) {
+        return driver.getSpec() != null && Boolean.TRUE.equals(driver.getSpec().getStorageCapacity());
     }
 
     private static NodeTerm term(TopologySelectorTerm term) {

@@ -64,23 +64,23 @@ public record NodeLevels(
                 loadState.staleSample());
     }
 
-    public NodeLevels next(StatsView stats, NodeAssignment assignment, AssessmentTime time) {
+    public NodeLevels next(StatsView stats, NodeState state, AssessmentTime time) {
         Sample sample = stats.sample();
         if (sample == null) {
             return BLANK;
         }
-        Policy policy = assignment.policy();
+        Policy policy = state.policy();
         boolean silent = time.hasLasted(stats.arrivedAt(), policy.staleAfter())
                 && time.hasLasted(time.inContactSince(), policy.staleAfter());
         if (silent || sample.sampledAt().equals(staleSample)) {
             return new NodeLevels(Map.of(), List.of(), null, 0, null, sample.sampledAt());
         }
-        List<SignalReading> readings = SignalReading.all(sample, assignment);
+        List<SignalReading> readings = SignalReading.all(sample, state);
         // A level must not outlive the thresholds that made it.
         Map<String, SignalState> kept = new HashMap<>(signals);
         readings.forEach(reading -> kept.computeIfPresent(
                 reading.name(), (name, last) -> last.wasJudgedByOtherLimits(reading) ? null : last));
-        Map<String, SignalState> next = nextSignals(kept, readings, sample, assignment, time);
+        Map<String, SignalState> next = nextSignals(kept, readings, sample, state.assignment(), time);
         boolean unbroken = overloadedSince != null && kept.values().stream().anyMatch(SignalState::stillOverloaded);
         Instant since = next.values().stream().noneMatch(SignalState::stillOverloaded)
                 ? null

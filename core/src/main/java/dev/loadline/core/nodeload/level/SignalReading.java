@@ -1,6 +1,8 @@
 package dev.loadline.core.nodeload.level;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.api.Quantities;
+import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.policy.Monitor;
 import dev.loadline.core.model.policy.NodeAssignment;
 import dev.loadline.core.model.policy.Policy;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isPercent true for CPU and memory, whose hysteresis is in points; a monitor's is a percentage of the threshold
  * @param pressurePercent absent unless it counts: one throttled pod can raise pressure on an idle node
+ * @param allocatablePercent for memory, how much of the node's allocatable its pods use. It counts toward overload alone
  */
 public record SignalReading(
         String name,
@@ -22,6 +25,7 @@ public record SignalReading(
         Thresholds thresholds,
         boolean isPercent,
         @Nullable Integer pressurePercent,
+        @Nullable Integer allocatablePercent,
         Policy policy) {
     public static final String CPU = "cpu";
     public static final String MEMORY = "memory";
@@ -29,21 +33,24 @@ public record SignalReading(
     private static final int PRESSURE_COUNTS_OVER_PERCENT = 70;
 
     /** CPU, memory, and each monitor with levels that has a value. */
-    public static List<SignalReading> all(Sample sample, NodeAssignment assignment) {
+    public static List<SignalReading> all(Sample sample, NodeState state) {
+        NodeAssignment assignment = state.assignment();
         Policy policy = assignment.policy();
         List<SignalReading> readings = new ArrayList<>();
         readings.add(resource(
-                CPU, sample.cpuPercent(), policy.cpu(), sample.pressure().cpuPercent(), policy));
+                CPU, sample.cpuPercent(), policy.cpu(), sample.pressure().cpuPercent(), null, policy));
         readings.add(resource(
                 MEMORY,
                 sample.memoryPercent(),
                 policy.memory(),
                 sample.pressure().memoryPercent(),
+                state.node().allocatableUsedPercent(sample),
                 policy));
         for (Monitor monitor : assignment.monitors()) {
             Sample.MonitorResult result = sample.monitors().get(monitor.name());
             if (monitor.levels() != null && result != null && result.value() != null) {
-                readings.add(new SignalReading(monitor.name(), result.value(), monitor.levels(), false, null, policy));
+                readings.add(
+                        new SignalReading(monitor.name(), result.value(), monitor.levels(), false, null, null, policy));
             }
         }
         return readings;
@@ -69,10 +76,26 @@ public record SignalReading(
         return pressurePercent == null || pressurePercent < fallLine(policy.pressureOverloadedPercent());
     }
 
+    boolean fillsAllocatable() {
+        return allocatablePercent != null && allocatablePercent >= AllocatableMemory.OVERLOADED_PERCENT;
+    }
+
+    boolean clearOfAllocatable() {
+        return allocatablePercent == null || allocatablePercent < fallLine(AllocatableMemory.OVERLOADED_PERCENT);
+    }
+
+    /** Whether the pods' share of allocatable explains an overload that the host's own figure does not. */
+    public boolean overloadedByAllocatable() {
+        return value < thresholds.overloaded() && (fillsAllocatable() || (!clearOfAllocatable() && !underPressure()));
+    }
+
     /** How far past overload this is: in points, or for a monitor in percent of its threshold. */
     double excessPoints() {
         double limit = thresholds.overloaded();
         double excess = isPercent || limit == 0 ? value - limit : 100 * (value - limit) / Math.abs(limit);
+        if (allocatablePercent != null) {
+            excess = Math.max(excess, allocatablePercent - AllocatableMemory.OVERLOADED_PERCENT);
+        }
         return pressurePercent == null
                 ? excess
                 : Math.max(excess, pressurePercent - policy.pressureOverloadedPercent());
@@ -83,8 +106,19 @@ public record SignalReading(
     }
 
     private static SignalReading resource(
-            String name, int percent, Thresholds thresholds, @Nullable Integer pressure, Policy policy) {
+            String name,
+            int percent,
+            Thresholds thresholds,
+            @Nullable Integer pressure,
+            @Nullable Integer allocatablePercent,
+            Policy policy) {
         return new SignalReading(
-                name, percent, thresholds, true, percent > PRESSURE_COUNTS_OVER_PERCENT ? pressure : null, policy);
+                name,
+                percent,
+                thresholds,
+                true,
+                percent > PRESSURE_COUNTS_OVER_PERCENT ? pressure : null,
+                allocatablePercent,
+                policy);
     }
 }

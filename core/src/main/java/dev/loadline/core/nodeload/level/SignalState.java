@@ -33,8 +33,10 @@ record SignalState(
                 medium.next(value >= at.medium(), value < reading.fallLine(at.medium()), time),
                 high.next(value >= at.high(), value < reading.fallLine(at.high()), time),
                 overloaded.next(
-                        value >= at.overloaded() || reading.underPressure(),
-                        value < reading.fallLine(at.overloaded()) && reading.clearOfPressure(),
+                        value >= at.overloaded() || reading.underPressure() || reading.fillsAllocatable(),
+                        value < reading.fallLine(at.overloaded())
+                                && reading.clearOfPressure()
+                                && reading.clearOfAllocatable(),
                         time),
                 reading.limits());
         return next.equals(this) ? this : next;

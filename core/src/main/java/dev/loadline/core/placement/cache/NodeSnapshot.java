@@ -1,5 +1,6 @@
 package dev.loadline.core.placement.cache;
 
+import dev.loadline.api.AllocatableMemory;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.policy.Policy;
@@ -46,7 +47,9 @@ public record NodeSnapshot(
         if (fresh) {
             return judgedOverloaded;
         }
-        return lastSample != null && overloadedAt(lastSample.cpuPercent(), lastSample.memoryPercent());
+        return lastSample != null
+                && (overloadedAt(lastSample.cpuPercent(), lastSample.memoryPercent())
+                        || node.podsUse(AllocatableMemory.OVERLOADED_PERCENT, lastSample));
     }
 
     public boolean overloadedAt(double cpuPercent, double memoryPercent) {

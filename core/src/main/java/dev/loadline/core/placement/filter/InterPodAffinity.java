@@ -8,12 +8,16 @@ import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.Snapshot.Placed;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Pod affinity and anti-affinity, by the rules of the scheduler's InterPodAffinity plugin. */
 public final class InterPodAffinity {
+    /** What another pod's required affinity for this one weighs, by the scheduler's default. */
+    private static final int HARD_AFFINITY_WEIGHT = 1;
+
     private final PodView pod;
     private final List<Placed> related;
     private final Listers listers;
@@ -45,15 +49,36 @@ public final class InterPodAffinity {
                         list.filter("against another pod's anti-affinity", node -> domains.podsBeside(node) == 0));
     }
 
-    /** The weights of the preferred terms, once for each pod that a term finds beside the node. */
+    /**
+     * The weights of the pod's preferred terms, once for each pod that a term finds beside the node, and those of the
+     * terms by which pods there prefer this one. Absent if no term finds a pod.
+     */
     public Optional<ToDoubleFunction<NodeInfo>> score() {
-        return terms(term -> !term.required()).stream()
-                .<ToDoubleFunction<NodeInfo>>map(term -> {
-                    TopologyCounts found = count(term, other -> true);
-                    double weight = term.anti() ? -term.weight() : term.weight();
-                    return node -> weight * found.podsBeside(node);
-                })
+        List<PodTerm> own = terms(term -> !term.required());
+        NamespaceView namespace = listers.namespace(pod.namespace());
+        var weights = new HashMap<String, TopologyCounts>();
+        for (Placed other : related) {
+            for (PodTerm term : own) {
+                if (term.matches(other.pod(), listers.namespace(other.pod().namespace()))) {
+                    weigh(term, other, weights);
+                }
+            }
+            for (PodTerm term : other.pod().constraints().podTerms()) {
+                if (!(term.required() && term.anti()) && term.matches(pod, namespace)) {
+                    weigh(term, other, weights);
+                }
+            }
+        }
+        return weights.values().stream()
+                .<ToDoubleFunction<NodeInfo>>map(domains -> domains::podsBeside)
                 .reduce((first, second) -> node -> first.applyAsDouble(node) + second.applyAsDouble(node));
+    }
+
+    private static void weigh(PodTerm term, Placed other, Map<String, TopologyCounts> byTopologyKey) {
+        int weight = term.required() ? HARD_AFFINITY_WEIGHT : term.weight();
+        byTopologyKey
+                .computeIfAbsent(term.topologyKey(), TopologyCounts::new)
+                .add(other.node(), term.anti() ? -weight : weight);
     }
 
     private void requireAffinity(FeasibleNodes list) {

@@ -21,9 +21,14 @@ public final class TopologyCounts {
 
     /** Counts one more pod on the node. */
     public void add(@Nullable NodeInfo node) {
+        add(node, 1);
+    }
+
+    /** Counts it so many times, which may be negative. */
+    void add(@Nullable NodeInfo node, int weight) {
         String domain = node == null ? null : of(node);
         if (domain != null) {
-            counts.merge(domain, 1, Integer::sum);
+            counts.merge(domain, weight, Integer::sum);
         }
     }
 

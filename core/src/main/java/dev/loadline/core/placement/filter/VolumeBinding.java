@@ -33,7 +33,7 @@ public final class VolumeBinding {
             } else if (volume instanceof PodVolume.Ephemeral ephemeral) {
                 String className = ephemeral.storageClass();
                 var reach = (className == null ? listers.defaultClass() : listers.classes.get("", className))
-                        .flatMap(VolumeBinding::reach);
+                        .flatMap(storageClass -> reach(storageClass, listers));
                 if (reach.isEmpty()) {
                     return Optional.of("where its ephemeral volume will be");
                 }
@@ -52,11 +52,15 @@ public final class VolumeBinding {
         }
         return Optional.ofNullable(claim.storageClass())
                 .flatMap(name -> listers.classes.get("", name))
-                .flatMap(VolumeBinding::reach);
+                .flatMap(storageClass -> reach(storageClass, listers));
     }
 
-    private static Optional<Predicate<NodeView>> reach(StorageClassView storageClass) {
+    /** Where a driver reports its room, the scheduler filters and scores nodes by that, and a hint would outweigh the score. */
+    private static Optional<Predicate<NodeView>> reach(StorageClassView storageClass, Listers listers) {
         return storageClass.followsPod()
+                        && !listers.tracksCapacity
+                                .get("", storageClass.provisioner())
+                                .orElse(false)
                 ? Optional.of(node -> NodeTerm.allow(storageClass.allowedNodes(), node))
                 : Optional.empty();
     }

@@ -41,9 +41,12 @@ public final class DefaultScheduler {
                 new InterPodAffinity(pod, related, listers),
                 new PodTopologySpread(pod, all, related));
         double[] spread = defaultSpread(nodes, pod, ReplicaSpread.otherReplicas(pod, related, listers));
+        ToDoubleFunction<NodeInfo> byImages = ImageLocality.schedulerScore(pod, all);
         int best = 0;
         for (int i = 0; i < scores.length; i++) {
-            scores[i] += PreferenceScorer.SPREAD_WEIGHT * spread[i] + byRequests(nodes.get(i), pod);
+            scores[i] += PreferenceScorer.SPREAD_WEIGHT * spread[i]
+                    + byRequests(nodes.get(i), pod)
+                    + byImages.applyAsDouble(nodes.get(i));
             best = scores[i] > scores[best]
                             || (scores[i] == scores[best] && nodes.get(i).name().equals(hinted))
                     ? i

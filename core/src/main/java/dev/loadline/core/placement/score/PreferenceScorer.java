@@ -17,11 +17,11 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the nodes that best serve what the pod itself prefers. A hint outweighs those wishes in the scheduler, so they
- * are settled here first, with the scheduler's own weights.
+ * Keeps the nodes that best serve what the pod prefers, and what other pods prefer of it. A hint outweighs those wishes
+ * in the scheduler, so they are settled here first, with the scheduler's own weights.
  */
 public final class PreferenceScorer {
-    private static final String CAUSE = "worse than others by the pod's own preferences or spread";
+    private static final String CAUSE = "worse than others by its own or other pods' preferences";
     private static final double TAINT_WEIGHT = 3;
     private static final double AFFINITY_WEIGHT = 2;
     static final double SPREAD_WEIGHT = 2;

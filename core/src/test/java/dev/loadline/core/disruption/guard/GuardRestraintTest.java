@@ -79,6 +79,17 @@ class GuardRestraintTest {
         assertThat(restraint(Guard.MEMORY).isEmpty()).isEqualTo(goes);
     }
 
+    @Test
+    void aNodeWhosePodsFillItsAllocatableIsShortWhateverTheHostHasFree() {
+        cluster.policy("guards: {memory: {nodeAbove: 80}}");
+        cluster.delete("web-twin");
+        cluster.node("a", 0, MoveCluster.withAllocatable("9Gi"));
+        assertThat(restraint(Guard.MEMORY)).contains("nodeAbove");
+
+        cluster.node("a", 0, MoveCluster.withAllocatable("8Gi"));
+        assertThat(restraint(Guard.MEMORY)).isEmpty();
+    }
+
     private void usingGib(long gib) {
         cluster.app("web", "a", new CpuAndMemory(0, gib << 30), pod -> {});
     }

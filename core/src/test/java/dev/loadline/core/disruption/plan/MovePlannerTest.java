@@ -88,6 +88,17 @@ class MovePlannerTest {
     }
 
     @Test
+    void relievesPodsThatFillAllocatableThoughTheHostIsUnderHigh() {
+        cluster.node("hot", 0, MoveCluster.withAllocatable("20Gi"));
+        cluster.app("small", "hot", new CpuAndMemory(0.1, 2L << 30), pod -> {});
+        cluster.app("cache", "hot", new CpuAndMemory(0.1, 5L << 30), pod -> {});
+        cluster.app("database", "hot", new CpuAndMemory(0.1, 12L << 30), pod -> {});
+
+        assertThat(moved()).containsExactly("cache");
+        assertThat(Resource.MEMORY.isHigh(cluster.state("hot"))).isTrue();
+    }
+
+    @Test
     void aHostProcessMovesNothingThatWouldNotHelp() {
         cluster.node("hot", 7.2);
         cluster.app("web", "hot", 0.5);

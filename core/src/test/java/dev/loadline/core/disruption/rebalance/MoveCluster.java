@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Clock;
@@ -186,6 +187,11 @@ public final class MoveCluster {
         uses.put(name, new CpuAndMemory(cores, 0));
     }
 
+    /** The stats of such a node say what its pods use together. */
+    public static Consumer<Node> withAllocatable(String memory) {
+        return node -> node.getStatus().getAllocatable().put("memory", new Quantity(memory));
+    }
+
     public static Consumer<Pod> requesting(String cpu) {
         return pod -> pod.getSpec()
                 .getContainers()
@@ -247,10 +253,15 @@ public final class MoveCluster {
         if (cpu >= limit) {
             by.add("cpu");
         }
-        if (memory >= limit) {
+        double podBytes = load.bytes() - hostLoads.get(node).bytes();
+        double allocatableBytes = state(node).node().allocatable().bytes();
+        if (memory >= limit || 100 * podBytes / allocatableBytes >= limit + 5) {
             by.add("memory");
         }
         Map<String, Object> status = status(node);
+        if (allocatableBytes < 32L << 30) {
+            status.put("podUsage", Map.of("cpu", "0", "memory", Long.toString((long) podBytes)));
+        }
         status.put("cpu", Map.of("cores", 8, "percent", cpu, "used", Math.round(1000 * load.cores()) + "m"));
         status.put(
                 "memory",

@@ -62,4 +62,20 @@ class HeldRequestsTest {
         assertThat(scene.ranked(pod().requests("cpu", free + "000m"))).containsExactly("n0");
         assertThat(scene.ranked(pod().requests("cpu", free + "001m"))).isEmpty();
     }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, 5, Deferred, 3", "1, 4, 2, Deferred, 4", "7, 2, 2, Deferred, 1", "7, 2, 2, Infeasible, 6"})
+    void soDoesAResizeOfThePodsOwnResources(int wanted, int granted, int actual, String reason, int free) {
+        Pod pod = scene.running(pod("resources: {requests: {cpu: %d}}".formatted(wanted)), "n0");
+        pod.setStatus(TestCluster.parse("""
+                phase: Running
+                allocatedResources: {cpu: "%d"}
+                resources: {requests: {cpu: %d000m}}
+                conditions: [{type: PodResizePending, reason: %s}]
+                """.formatted(granted, actual, reason), PodStatus.class));
+        scene.see(pod);
+
+        assertThat(scene.ranked(pod().requests("cpu", free + "000m"))).containsExactly("n0");
+        assertThat(scene.ranked(pod().requests("cpu", free + "001m"))).isEmpty();
+    }
 }

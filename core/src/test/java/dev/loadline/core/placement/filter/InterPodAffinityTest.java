@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestPod;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -76,11 +77,15 @@ class InterPodAffinityTest {
     }
 
     @Test
-    void neitherAffinityNorAPreferenceRepels() {
+    void neitherAffinityNorAPreferenceRulesANodeOut() {
         scene.running(pod(podTerm("podAffinity", WEB)), "a");
         scene.running(pod("affinity: {podAntiAffinity: %s}".formatted(preferred(1, "web"))), "b");
 
-        assertThat(scene.ranked(pod().label("app", "web"))).hasSize(3);
+        for (String node : List.of("a", "b", "c")) {
+            assertThat(scene.ranked(pod("nodeSelector: {%s: %s}".formatted(TestCluster.HOST, node))
+                            .label("app", "web")))
+                    .containsExactly(node);
+        }
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestPod;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.List;
 import java.util.stream.Stream;
@@ -83,11 +84,24 @@ class VolumeBindingTest {
         storageClass("volumeBindingMode: WaitForFirstConsumer");
         assertThat(scene.rank(pod).reason()).endsWith("cannot judge where its ephemeral volume will be.");
 
-        scene.listers.classes.put("", "first", new StorageClassView("first", true, true, List.of()));
+        scene.listers.classes.put("", "first", new StorageClassView("first", "", true, true, List.of()));
         assertThat(scene.ranked(pod)).hasSize(3);
 
-        scene.listers.classes.put("", "second", new StorageClassView("second", true, true, List.of()));
+        scene.listers.classes.put("", "second", new StorageClassView("second", "", true, true, List.of()));
         assertThat(scene.ranked(pod)).isEmpty();
+    }
+
+    @Test
+    void aNewVolumeIsLeftToTheSchedulerIfItsDriverReportsCapacity() {
+        claim("{storageClassName: fast}");
+        storageClass("volumeBindingMode: WaitForFirstConsumer\nprovisioner: lvm");
+        String driver = "{metadata: {name: lvm}, spec: {storageCapacity: %s}}";
+
+        scene.listers.tracksCapacity.put(TestCluster.parse(driver.formatted(false), CSIDriver.class));
+        assertThat(scene.ranked(pod(WITH_CLAIM))).hasSize(3);
+
+        scene.listers.tracksCapacity.put(TestCluster.parse(driver.formatted(true), CSIDriver.class));
+        assertThat(scene.rank(pod(WITH_CLAIM)).outcome()).isEqualTo(Ranking.Outcome.CANNOT_JUDGE);
     }
 
     private void claim(String spec) {
