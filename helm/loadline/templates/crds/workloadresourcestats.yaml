@@ -142,15 +142,46 @@ spec:
                     description: "The sketch of CPU in short: the age of the peak\
                       \ in hours, and then the bins of some percentiles."
                     type: "string"
+                  cpuRequest:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The CPU that the measured pods requested. Left out\
+                      \ if the newest pod requests the same."
+                    pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                      \ *$"
+                    x-kubernetes-int-or-string: true
                   evidence:
                     description: "How far the figures are trusted over a guess, in\
                       \ percent."
                     maximum: 100.0
                     minimum: 0.0
                     type: "integer"
+                  jointMax:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The highest mean CPU of all its pods in one minute.\
+                      \ It fades after a day."
+                    pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                      \ *$"
+                    x-kubernetes-int-or-string: true
+                  jointMaxHours:
+                    description: "The age of jointMax in hours, up to a day."
+                    maximum: 24.0
+                    minimum: 0.0
+                    type: "integer"
                   memory:
                     description: "The same for memory."
                     type: "string"
+                  memoryRequest:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The same for memory."
+                    pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                      \ *$"
+                    x-kubernetes-int-or-string: true
                   podSeconds:
                     description: "How much running time the figures rest on, after\
                       \ fading. Starts are left out."
@@ -291,15 +322,46 @@ spec:
                           description: "The sketch of CPU in short: the age of the\
                             \ peak in hours, and then the bins of some percentiles."
                           type: "string"
+                        cpuRequest:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The CPU that the measured pods requested.\
+                            \ Left out if the newest pod requests the same."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
                         evidence:
                           description: "How far the figures are trusted over a guess,\
                             \ in percent."
                           maximum: 100.0
                           minimum: 0.0
                           type: "integer"
+                        jointMax:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The highest mean CPU of all its pods in one\
+                            \ minute. It fades after a day."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        jointMaxHours:
+                          description: "The age of jointMax in hours, up to a day."
+                          maximum: 24.0
+                          minimum: 0.0
+                          type: "integer"
                         memory:
                           description: "The same for memory."
                           type: "string"
+                        memoryRequest:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The same for memory."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
                         podSeconds:
                           description: "How much running time the figures rest on,\
                             \ after fading. Starts are left out."

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator needs, beside the figures, to carry on learning. */
@@ -38,4 +39,18 @@ public class WorkloadHistory {
 
     @JsonPropertyDescription("The same for memory.")
     public @Nullable String memory;
+
+    @JsonPropertyDescription("The highest mean CPU of all its pods in one minute. It fades after a day.")
+    public @Nullable Quantity jointMax;
+
+    @JsonPropertyDescription("The age of jointMax in hours, up to a day.")
+    @Min(0)
+    @Max(24)
+    public @Nullable Integer jointMaxHours;
+
+    @JsonPropertyDescription("The CPU that the measured pods requested. Left out if the newest pod requests the same.")
+    public @Nullable Quantity cpuRequest;
+
+    @JsonPropertyDescription("The same for memory.")
+    public @Nullable Quantity memoryRequest;
 }

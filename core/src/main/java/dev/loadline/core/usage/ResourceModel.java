@@ -14,8 +14,6 @@ import java.util.List;
 final class ResourceModel {
     static final double HALF_LIFE_HOURS = 12;
 
-    private static final int PEAK_HOLDS_HOURS = 24;
-
     /** Percentiles are within 3%. Stored objects hold bins of this mapping, so it must not change. */
     private static final IndexMapping BINS = new LogarithmicMapping(0.03);
 
@@ -31,8 +29,7 @@ final class ResourceModel {
     private Store sketch = new CollapsingLowestDenseStore(MAX_BINS);
     private double weight;
     private double mean;
-    private double peak;
-    private long peakAgeHours;
+    private Peak peak = Peak.NONE;
     private double recentWeight;
     private double recent;
 
@@ -40,15 +37,14 @@ final class ResourceModel {
         var model = new ResourceModel();
         model.weight = weight;
         model.mean = figures.mean();
-        model.peak = Math.max(figures.mean(), figures.peak());
-        model.peakAgeHours = figures.peakAgeHours();
+        model.peak = new Peak(Math.max(figures.mean(), figures.peak()), figures.peakAgeHours());
         model.recentWeight = recentWeight;
         model.recent = figures.recent();
         boolean whole = figures.bins().size() == SLICE_EDGES.length - 1;
         for (int i = 0; i < SLICE_EDGES.length - 1; i++) {
             int bin = whole ? figures.bins().get(i) : binOf(SLICE_EDGES[i] < 0.9 ? figures.mean() : figures.p95());
             model.sketch.add(
-                    Math.max(binOf(0), Math.min(bin, binOf(model.peak))),
+                    Math.max(binOf(0), Math.min(bin, binOf(model.peak.value()))),
                     weight * (SLICE_EDGES[i + 1] - SLICE_EDGES[i]));
         }
         return model;
@@ -60,17 +56,13 @@ final class ResourceModel {
         mean += (value - mean) * podSeconds / weight;
         recentWeight += podSeconds;
         recent += (value - recent) * podSeconds / recentWeight;
-        if (Math.max(value, highest) >= peak) {
-            peak = Math.max(value, highest);
-            peakAgeHours = 0;
-        }
+        peak = peak.with(Math.max(value, highest));
     }
 
     void fadeRecent(double factor) {
         recentWeight *= factor;
     }
 
-    /** A peak stands for a day, and then sinks toward the mean until a new one passes it. */
     void age(long hours) {
         double factor = fading(hours);
         double least = weight * NEGLIGIBLE_SHARE;
@@ -82,8 +74,7 @@ final class ResourceModel {
         });
         sketch = faded;
         weight *= factor;
-        peak = mean + (peak - mean) * fading(Math.max(0, peakAgeHours + hours - PEAK_HOLDS_HOURS));
-        peakAgeHours = Math.min(PEAK_HOLDS_HOURS, peakAgeHours + hours);
+        peak = peak.after(hours, mean);
     }
 
     double weight() {
@@ -92,10 +83,6 @@ final class ResourceModel {
 
     double mean() {
         return mean;
-    }
-
-    double peak() {
-        return peak;
     }
 
     double recent() {
@@ -117,12 +104,12 @@ final class ResourceModel {
             }
         });
         double p95 = bins.isEmpty() ? mean : valueOf(bins.get(SLICE_EDGES.length - 4));
-        return new ResourceFigures(mean, p95, peak, recent, (int) peakAgeHours, List.copyOf(bins));
+        return new ResourceFigures(mean, p95, peak.value(), recent, peak.ageHours(), List.copyOf(bins));
     }
 
     /** Steady use would otherwise show a p95 a little under its mean, or over its peak. */
     private double valueOf(int bin) {
-        return Math.min(peak, bin == binOf(mean) ? Math.max(mean, BINS.value(bin)) : BINS.value(bin));
+        return Math.min(peak.value(), bin == binOf(mean) ? Math.max(mean, BINS.value(bin)) : BINS.value(bin));
     }
 
     static double fading(long hours) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,11 @@ final class SampleReadings {
     private static final Comparator<Bound> BY_AGE =
             Comparator.comparing(Bound::since).thenComparing(pod -> pod.pod().uid());
 
+    record OfPods(Reading reading, MeasuredReplicas measured) {}
+
+    /** Of the entry that is being read. */
     private final List<Reading> readings = new ArrayList<>();
+
     private final String node;
     private final Sample sample;
     private final Instant warmIfStartedBy;
@@ -60,12 +65,33 @@ final class SampleReadings {
         seconds = gap <= 0 || gap > MAX_GAP_SECONDS ? WINDOW_SECONDS : gap;
     }
 
-    List<Reading> of(Collection<Bound> onNode) {
+    List<OfPods> of(Collection<Bound> onNode) {
         Map<Sample.WorkloadKey, List<Bound>> pods = onNode.stream()
                 .filter(pod -> !pod.pod().phase().finished())
                 .collect(Collectors.groupingBy(pod -> Sample.WorkloadKey.of(pod.pod())));
-        sample.workloads().forEach(entry -> addEntry(entry, pods.getOrDefault(entry.key(), List.of())));
-        return readings;
+        var all = new ArrayList<OfPods>();
+        for (Sample.WorkloadUse entry : sample.workloads()) {
+            List<Bound> covered = pods.getOrDefault(entry.key(), List.of());
+            addEntry(entry, covered);
+            readings.forEach(reading -> all.add(new OfPods(reading, measured(reading, covered))));
+            readings.clear();
+        }
+        return all;
+    }
+
+    /** While two revisions share the node their mean counts for the older, so that nothing old is taken for the new. */
+    private MeasuredReplicas measured(Reading reading, List<Bound> pods) {
+        List<Bound> covered = pods.stream()
+                .filter(pod -> reading instanceof Reading.Starting start
+                        ? pod.pod().uid().equals(start.podUid())
+                        : pod.pod().phase() != PodPhase.PENDING && !isStarting(pod))
+                .toList();
+        return covered.isEmpty()
+                ? MeasuredReplicas.ONE
+                : new MeasuredReplicas(
+                        covered.size(),
+                        covered.size(),
+                        Collections.min(covered, BY_AGE).pod().resources().requests());
     }
 
     /** Adds an entry of the sample's workloads, with the pods that it is taken to cover. */

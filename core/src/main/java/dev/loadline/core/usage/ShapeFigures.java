@@ -1,6 +1,7 @@
 package dev.loadline.core.usage;
 
 import dev.loadline.api.Defaults;
+import dev.loadline.core.common.CpuAndMemory;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param podSeconds the running time that the figures rest on, after fading; zero if they are of starts alone
  * @param evidence as in {@link UsageEstimate}
+ * @param jointPeakCores of the mean of all its pods at one time
+ * @param measuredRequests those of the pods that the figures rest on
  */
 public record ShapeFigures(
         String shape,
@@ -18,7 +21,9 @@ public record ShapeFigures(
         @Nullable ResourceFigures cpu,
         @Nullable ResourceFigures memory,
         @Nullable Integer throttledPercent,
-        @Nullable Start start) {
+        @Nullable Start start,
+        Peak jointPeakCores,
+        @Nullable CpuAndMemory measuredRequests) {
 
     /** The evidence there would be had that many pods run on for that long. */
     public double evidenceAfter(int pods, double seconds) {
@@ -35,6 +40,8 @@ public record ShapeFigures(
                 cpu == null ? null : cpu.withoutSketch(),
                 memory == null ? null : memory.withoutSketch(),
                 throttledPercent,
-                start);
+                start,
+                jointPeakCores,
+                measuredRequests);
     }
 }

@@ -22,6 +22,12 @@ final class ShapeModel {
     private final String shape;
     private final double recentHalfLifeSeconds;
     private final RecentStarts starts = new RecentStarts();
+    private final ReplicaMean replicaMean = new ReplicaMean();
+    private Peak jointPeak = Peak.NONE;
+
+    /** Those of the pods that were last measured. */
+    private @Nullable CpuAndMemory requests;
+
     private @Nullable ResourceModel cpu;
     private @Nullable ResourceModel memory;
     private double throttledWeight;
@@ -43,6 +49,8 @@ final class ShapeModel {
     static ShapeModel of(ShapeFigures figures, int pods, double evidence, double recentHalfLifeSeconds) {
         var model = new ShapeModel(figures.shape(), recentHalfLifeSeconds);
         model.evidence = evidence;
+        model.jointPeak = figures.jointPeakCores();
+        model.requests = figures.measuredRequests();
         model.seenAtSecond = figures.seenAt().getEpochSecond();
         model.ranAtMillis = figures.seenAt().toEpochMilli();
         double weight = figures.podSeconds();
@@ -65,10 +73,24 @@ final class ShapeModel {
         return model;
     }
 
-    void add(Reading reading, Instant now) {
+    /** One of the same shape that has learned nothing. */
+    ShapeModel blank() {
+        return new ShapeModel(shape, recentHalfLifeSeconds);
+    }
+
+    void noteRequests(@Nullable CpuAndMemory measured) {
+        requests = measured == null ? requests : measured;
+    }
+
+    /** How far this holds for a pod with those requests. */
+    double likeness(@Nullable CpuAndMemory podRequests) {
+        return Likeness.ofRequests(requests, podRequests);
+    }
+
+    void add(Reading reading, MeasuredReplicas measured, Instant now) {
         seenAtSecond = now.getEpochSecond();
         if (reading instanceof Reading.Running running) {
-            add(running, now.toEpochMilli());
+            add(running, measured, now.toEpochMilli());
         } else if (reading instanceof Reading.Starting starting) {
             starts.add(starting, seenAtSecond);
             addEvidence(starting.podUid() == null ? starting.pods() * EVIDENCE_PER_ENDED_POD : 0);
@@ -104,14 +126,21 @@ final class ShapeModel {
                 figures(cpu, start == null || hasRun() ? null : start.cores()),
                 figures(memory, start == null || hasRun() ? null : start.bytes()),
                 throttledWeight == 0 ? null : (int) Math.round(throttledPercent),
-                start);
+                start,
+                jointPeak,
+                requests);
     }
 
-    private void add(Reading.Running reading, long nowMillis) {
+    private void add(Reading.Running reading, MeasuredReplicas measured, long nowMillis) {
         fade(nowMillis);
         double podSeconds = reading.podSeconds();
         cpu = add(cpu, reading.mean().cores(), reading.peak().cores(), podSeconds);
         memory = add(memory, reading.mean().bytes(), reading.peak().bytes(), podSeconds);
+        Double cores = reading.mean().cores();
+        if (cores != null) {
+            replicaMean.add(cores, Objects.requireNonNullElse(reading.peak().cores(), cores), podSeconds, measured);
+            jointPeak = jointPeak.with(replicaMean.cores(measured.ofAll()));
+        }
         if (reading.throttledPercent() != null) {
             throttledWeight += podSeconds;
             throttledPercent += (reading.throttledPercent() - throttledPercent) * podSeconds / throttledWeight;
@@ -119,8 +148,8 @@ final class ShapeModel {
         addEvidence(podSeconds / FULL_EVIDENCE_POD_SECONDS);
         nodesSeen |= 1L << Math.floorMod(reading.node().hashCode(), Long.SIZE);
         evidence = Math.max(evidence, Math.min(1, (Long.bitCount(nodesSeen) - 1.0) / (FULL_EVIDENCE_NODES - 1)));
-        if (reading.noneStarting() && reading.mean().cores() != null) {
-            starts.settle(reading.node(), reading.mean().cores());
+        if (reading.noneStarting() && cores != null) {
+            starts.settle(reading.node(), cores);
         }
     }
 
@@ -142,6 +171,7 @@ final class ShapeModel {
         fade(memory, factor, hours);
         if (hours > 0) {
             throttledWeight *= ResourceModel.fading(hours);
+            jointPeak = jointPeak.after(hours, cpu == null ? 0 : cpu.mean());
         }
         ranAtMillis = Math.max(ranAtMillis, nowMillis);
     }
@@ -174,7 +204,7 @@ final class ShapeModel {
             starting = costly || ended ? new CpuAndMemory.Partial(start.cores(), running.bytes()) : running;
         }
         estimate = new UsageEstimate(
-                running, starting, costly, evidence, cpu == null ? 0 : cpu.mean(), cpu == null ? 0 : cpu.peak());
+                running, starting, costly, evidence, cpu == null ? 0 : cpu.mean(), cpu == null ? 0 : jointPeak.value());
     }
 
     private @Nullable Start typicalStart() {
@@ -193,7 +223,7 @@ final class ShapeModel {
         return recentHalfLifeSeconds / Math.log(2);
     }
 
-    private boolean hasRun() {
+    boolean hasRun() {
         return cpu != null || memory != null;
     }
 

@@ -1,6 +1,7 @@
 package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has been learned of one pod of a workload, as far as placing it goes.
@@ -10,7 +11,7 @@ import dev.loadline.core.common.CpuAndMemory;
  * @param costlyStart whether {@code starting} is the CPU that a start burns, and more than {@code running}
  * @param evidence from 0 to 1: how far a figure under the guess is believed
  * @param meanCores over about the last day
- * @param peakCores the same
+ * @param jointPeakCores the highest mean of all its pods at one time, over the same
  */
 public record UsageEstimate(
         CpuAndMemory.Partial running,
@@ -18,7 +19,7 @@ public record UsageEstimate(
         boolean costlyStart,
         double evidence,
         double meanCores,
-        double peakCores) {
+        double jointPeakCores) {
 
     public static final UsageEstimate UNKNOWN =
             new UsageEstimate(CpuAndMemory.Partial.UNKNOWN, CpuAndMemory.Partial.UNKNOWN, false, 0, 0, 0);
@@ -28,9 +29,36 @@ public record UsageEstimate(
 
     private static final double STEADY_CORES = 0.05;
 
-    /** How far a pod has lately gone above its usual CPU. It is zero for steady load. */
+    /** How far its pods have lately gone above their usual CPU together. Steady load has none, however uneven. */
     public double swingCores() {
-        return excessCores(peakCores, meanCores);
+        return excessCores(jointPeakCores, meanCores);
+    }
+
+    /**
+     * For a pod that is only so like those that were measured. The guess regains its say over a low figure, and a high
+     * one sinks toward the pod's requests.
+     */
+    UsageEstimate doubted(double likeness, CpuAndMemory requests) {
+        if (likeness == 0) {
+            return UNKNOWN;
+        }
+        return new UsageEstimate(
+                toward(requests, running, likeness),
+                toward(requests, starting, likeness),
+                costlyStart,
+                likeness * evidence,
+                likeness * meanCores,
+                likeness * jointPeakCores);
+    }
+
+    private static CpuAndMemory.Partial toward(CpuAndMemory requests, CpuAndMemory.Partial learned, double likeness) {
+        return new CpuAndMemory.Partial(
+                toward(requests.cores(), learned.cores(), likeness),
+                toward(requests.bytes(), learned.bytes(), likeness));
+    }
+
+    private static @Nullable Double toward(double request, @Nullable Double learned, double likeness) {
+        return learned == null ? null : learned - (1 - likeness) * Math.max(0, learned - request);
     }
 
     static double excessCores(double cores, double usualCores) {

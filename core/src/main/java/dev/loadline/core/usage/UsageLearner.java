@@ -22,9 +22,9 @@ public record UsageLearner(WorkloadUsageHistory history, PodCache pods, Duration
         }
         var readings = new SampleReadings(after.name(), sample, seenAt, previousSeenAt, warmUp);
         var revised = new HashSet<WorkloadId>();
-        for (Reading reading : readings.of(pods.boundTo(after.name()))) {
-            if (history.learn(reading, now)) {
-                revised.add(reading.workload());
+        for (SampleReadings.OfPods each : readings.of(pods.boundTo(after.name()))) {
+            if (history.learn(each.reading(), each.measured(), now)) {
+                revised.add(each.reading().workload());
             }
         }
         return revised;

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What is learned of one workload: a model for each shape of its pods. */
@@ -21,27 +20,14 @@ final class WorkloadModel {
     /** A shape that has not been measured for this long gives way to a new one. */
     private static final long SHAPE_IDLE_SECONDS = 1800;
 
-    /** A smaller change is not worth telling to the nodes that expect pods of the workload. */
-    private static final double NOTABLE_CHANGE = 0.1;
-
     /** A common proportion of machines, by which memory and CPU are weighed against each other. */
     private static final double BYTES_PER_CORE = 4L << 30;
 
     private final WorkloadId id;
     private final double recentHalfLifeSeconds;
-    private final List<Shape> shapes = new ArrayList<>(1);
+    private final List<LearnedShape> shapes = new ArrayList<>(1);
     private final Instant observedSince;
     private long lastPodSecond;
-
-    private static final class Shape {
-        final ShapeModel model;
-        CpuAndMemory.Partial requests = CpuAndMemory.Partial.UNKNOWN;
-        UsageEstimate told = UsageEstimate.UNKNOWN;
-
-        Shape(ShapeModel model) {
-            this.model = model;
-        }
-    }
 
     WorkloadModel(WorkloadId id, Instant now, double recentHalfLifeSeconds) {
         this.id = id;
@@ -59,40 +45,34 @@ final class WorkloadModel {
                 double seconds = (double)
                         Duration.between(stored.figures().seenAt(), now).toSeconds();
                 double evidence = stored.figures().evidenceAfter(stored.pods(), seconds);
-                var shape = new Shape(ShapeModel.of(stored.figures(), stored.pods(), evidence, recentHalfLifeSeconds));
-                shape.requests = stored.requests();
-                model.shapes.add(shape);
+                model.shapes.add(new LearnedShape(
+                        ShapeModel.of(stored.figures(), stored.pods(), evidence, recentHalfLifeSeconds),
+                        stored.requests()));
             }
         }
         return model;
     }
 
     /** Returns whether the estimate changed notably. */
-    synchronized boolean learn(Reading reading, Instant now) {
+    synchronized boolean learn(
+            Reading reading, MeasuredReplicas measured, Map<String, RunningPods.Count> pods, Instant now) {
         lastPodSecond = now.getEpochSecond();
-        Shape shape = findOrAdd(reading.shape());
-        shape.model.add(reading, now);
-        UsageEstimate estimate = shape.model.estimate();
-        boolean notable = differ(
-                        shape.told.starting().cores(), estimate.starting().cores())
-                || differ(shape.told.starting().bytes(), estimate.starting().bytes())
-                || Math.abs(shape.told.evidence() - estimate.evidence()) > NOTABLE_CHANGE;
-        if (notable) {
-            shape.told = estimate;
-        }
-        return notable;
+        LearnedShape shape = findOrAdd(reading.shape());
+        noteRequests(pods);
+        RunningPods.Count count = pods.get(reading.shape());
+        return shape.learn(reading, measured.among(count == null ? 0 : count.pods()), now);
     }
 
     synchronized void podEnded(String shapeId, String uid) {
-        Shape shape = findOrAny(shapeId);
+        LearnedShape shape = findOrAny(shapeId);
         if (shape != null) {
-            shape.model.podEnded(uid);
+            shape.podEnded(uid);
         }
     }
 
-    synchronized UsageEstimate estimate(String shapeId) {
-        Shape shape = findOrAny(shapeId);
-        return shape == null ? UsageEstimate.UNKNOWN : shape.model.estimate();
+    synchronized UsageEstimate estimate(String shapeId, @Nullable CpuAndMemory requests) {
+        LearnedShape shape = findOrAny(shapeId);
+        return shape == null ? UsageEstimate.UNKNOWN : shape.estimate(requests);
     }
 
     Instant observedSince() {
@@ -103,14 +83,12 @@ final class WorkloadModel {
         return lastPodSecond;
     }
 
-    /** Notes the pods that it has now, by shape. */
-    synchronized void notePods(Map<String, RunningPods.Count> pods, Instant now) {
+    /** Takes the pods that it has now, by shape. */
+    synchronized void noteRequests(Map<String, RunningPods.Count> pods) {
         pods.forEach((shapeId, count) -> {
-            lastPodSecond = now.getEpochSecond();
-            Shape shape = findOrAny(shapeId);
+            LearnedShape shape = findOrAny(shapeId);
             if (shape != null) {
-                CpuAndMemory requests = count.requests();
-                shape.requests = new CpuAndMemory.Partial(requests.cores(), requests.bytes());
+                shape.noteNewest(count.requests());
             }
         });
     }
@@ -118,8 +96,8 @@ final class WorkloadModel {
     /** What its pods use in all, in cores. Once it has none, this halves after an hour and goes on falling. */
     synchronized double weight(int pods, Instant now) {
         double heaviest = 0;
-        for (Shape shape : shapes) {
-            UsageEstimate estimate = shape.model.estimate();
+        for (LearnedShape shape : shapes) {
+            UsageEstimate estimate = shape.model().estimate();
             CpuAndMemory use = estimate.running().orElse(CpuAndMemory.NONE);
             double cores = estimate.meanCores() > 0 ? estimate.meanCores() : use.cores();
             heaviest = Math.max(heaviest, cores + use.bytes() / BYTES_PER_CORE);
@@ -130,14 +108,15 @@ final class WorkloadModel {
 
     /** Null until it has learned something. */
     synchronized @Nullable WorkloadFigures figures(Map<String, RunningPods.Count> pods, Instant now) {
-        notePods(pods, now);
+        noteRequests(pods);
+        lastPodSecond = pods.isEmpty() ? lastPodSecond : now.getEpochSecond();
         var figures = new ArrayList<WorkloadFigures.Shape>();
-        for (Shape shape : shapes) {
+        for (LearnedShape shape : shapes) {
             int count = pods.entrySet().stream()
                     .filter(entry -> shape.equals(findOrAny(entry.getKey())))
                     .mapToInt(entry -> entry.getValue().pods())
                     .sum();
-            figures.add(new WorkloadFigures.Shape(shape.model.figures(), count, shape.requests));
+            figures.add(new WorkloadFigures.Shape(shape.model().figures(), count, shape.newestRequests()));
         }
         figures.sort(Comparator.comparingDouble(WorkloadModel::totalCores).reversed());
         return figures.isEmpty()
@@ -146,35 +125,36 @@ final class WorkloadModel {
                         id, observedSince, Instant.ofEpochSecond(lastPodSecond), now, List.copyOf(figures));
     }
 
-    private Shape findOrAdd(String shapeId) {
-        Shape found = find(shapeId);
+    private LearnedShape findOrAdd(String shapeId) {
+        LearnedShape found = find(shapeId);
         if (found != null) {
             return found;
         }
-        List<Shape> named =
-                shapes.stream().filter(shape -> !shape.model.shape().isEmpty()).toList();
+        List<LearnedShape> named = shapes.stream()
+                .filter(shape -> !shape.model().shape().isEmpty())
+                .toList();
         if (!shapeId.isEmpty() && named.size() >= MAX_NAMED_SHAPES) {
-            Shape idlest = named.stream()
-                    .min(Comparator.comparingLong(shape -> shape.model.seenAtSecond()))
+            LearnedShape idlest = named.stream()
+                    .min(Comparator.comparingLong(shape -> shape.model().seenAtSecond()))
                     .orElseThrow();
-            if (lastPodSecond - idlest.model.seenAtSecond() < SHAPE_IDLE_SECONDS) {
+            if (lastPodSecond - idlest.model().seenAtSecond() < SHAPE_IDLE_SECONDS) {
                 return findOrAdd(ANY_SHAPE);
             }
             shapes.remove(idlest);
         }
-        var added = new Shape(new ShapeModel(shapeId, recentHalfLifeSeconds));
+        var added = new LearnedShape(new ShapeModel(shapeId, recentHalfLifeSeconds), CpuAndMemory.Partial.UNKNOWN);
         shapes.add(added);
         return added;
     }
 
-    private @Nullable Shape findOrAny(String shapeId) {
-        Shape found = find(shapeId);
+    private @Nullable LearnedShape findOrAny(String shapeId) {
+        LearnedShape found = find(shapeId);
         return found == null ? find(ANY_SHAPE) : found;
     }
 
-    private @Nullable Shape find(String shapeId) {
-        for (Shape shape : shapes) {
-            if (shape.model.shape().equals(shapeId)) {
+    private @Nullable LearnedShape find(String shapeId) {
+        for (LearnedShape shape : shapes) {
+            if (shape.model().shape().equals(shapeId)) {
                 return shape;
             }
         }
@@ -184,11 +164,5 @@ final class WorkloadModel {
     private static double totalCores(WorkloadFigures.Shape shape) {
         ResourceFigures cpu = shape.figures().cpu();
         return cpu == null ? 0 : cpu.mean() * Math.max(0.5, shape.pods());
-    }
-
-    private static boolean differ(@Nullable Double told, @Nullable Double now) {
-        return (told == null || now == null)
-                ? !Objects.equals(told, now)
-                : Math.abs(now - told) > NOTABLE_CHANGE * told;
     }
 }

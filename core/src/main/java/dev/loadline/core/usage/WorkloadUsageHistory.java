@@ -38,19 +38,18 @@ public final class WorkloadUsageHistory {
         this.capacity = capacity;
     }
 
-    /** Adds a reading, and says whether the estimate changed notably. */
+    /** Adds a reading of one pod, and says whether the estimate changed notably. */
     public boolean learn(Reading reading, Instant now) {
+        return learn(reading, MeasuredReplicas.ONE, now);
+    }
+
+    boolean learn(Reading reading, MeasuredReplicas measured, Instant now) {
         WorkloadModel model = live(reading.workload(), now);
         if (model == null) {
             model = new WorkloadModel(reading.workload(), now, recentHalfLifeSeconds);
             put(reading.workload(), model, now);
         }
-        boolean notable = model.learn(reading, now);
-        if (reading instanceof Reading.Starting) {
-            // A short Job may be gone before anyone asks what it requested.
-            model.notePods(pods.of(reading.workload()), now);
-        }
-        return notable;
+        return model.learn(reading, measured, pods.of(reading.workload()), now);
     }
 
     /** Takes the changes of {@code PodCache}, one at a time. */
@@ -59,6 +58,11 @@ public final class WorkloadUsageHistory {
         WorkloadId is = after != null && RunningPods.counts(after) ? WorkloadId.of(after) : null;
         if (after != null && is != null) {
             pods.add(is, after, 1);
+            // A short Job may be gone before it is reported.
+            WorkloadModel model = was == null ? models.get(is) : null;
+            if (model != null) {
+                model.noteRequests(pods.of(is));
+            }
         }
         if (before != null && was != null) {
             pods.add(was, before, -1);
@@ -69,16 +73,19 @@ public final class WorkloadUsageHistory {
         }
     }
 
+    /** As far as it holds for a pod with these requests. */
     public UsageEstimate estimate(PodView pod, Instant now) {
         WorkloadId workload = WorkloadId.of(pod);
-        return workload == null
+        WorkloadModel model = workload == null ? null : live(workload, now);
+        return model == null
                 ? UsageEstimate.UNKNOWN
-                : estimate(workload, pod.origin().shape(), now);
+                : model.estimate(pod.origin().shape(), pod.resources().requests());
     }
 
+    /** Whatever the pod requests. */
     public UsageEstimate estimate(WorkloadId workload, String shape, Instant now) {
         WorkloadModel model = live(workload, now);
-        return model == null ? UsageEstimate.UNKNOWN : model.estimate(shape);
+        return model == null ? UsageEstimate.UNKNOWN : model.estimate(shape, null);
     }
 
     public Optional<WorkloadFigures> figures(WorkloadId workload, Instant now) {

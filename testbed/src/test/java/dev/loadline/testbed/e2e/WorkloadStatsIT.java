@@ -2,11 +2,13 @@ package dev.loadline.testbed.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.api.Quantities;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.process.Tool;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.sim.ResourceUsage;
+import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -35,15 +37,20 @@ class WorkloadStatsIT {
     private Testbed bed;
     private Tool kubectl;
     private Shop shop;
+    private Simulation simulation;
+    private volatile String hotPod = "";
 
     @BeforeAll
     void twoReplicasAndTwoWorkloads(Testbed bed) {
         this.bed = bed;
         bed.install(VALUES);
         kubectl = bed.kubectl();
-        var simulation = bed.simulate(10);
+        simulation = bed.simulate(10);
         simulation.setPodUse((pod, age) -> {
             boolean burns = pod.getMetadata().getName().startsWith("jvm-") && age.compareTo(Duration.ofSeconds(40)) < 0;
+            if (pod.getMetadata().getName().startsWith("many-")) {
+                return new ResourceUsage(pod.getMetadata().getName().equals(hotPod) ? 3 : 0.1, 300L << 20);
+            }
             return "shop".equals(pod.getMetadata().getNamespace())
                     ? new ResourceUsage(burns ? 2 : 0.7, 300L << 20)
                     : ResourceUsage.NONE;
@@ -133,6 +140,9 @@ class WorkloadStatsIT {
                 .as("no write for the restart")
                 .isEqualTo(version);
         shop.awaitReason("best of 2 nodes");
+        assertThat(reasonFor("jvm", SPEC.replace("100m", "1")))
+                .as("a namesake with ten times the requests")
+                .contains("use 1000m and 200Mi (a guess)");
         kubectl.run("scale", "deployment/jvm", "-n=shop", "--replicas=1");
         assertThat(Shop.reason(shop.bound("jvm", 1).get(0))).contains(JVM_ESTIMATE);
     }
@@ -164,9 +174,43 @@ class WorkloadStatsIT {
                 .containsPattern("LOADLINE_WORKLOAD_STATS_ENABLED\\s+value: \"false\"");
     }
 
+    @Test
+    @Order(7)
+    void aCorrectedRequestIsDoubtedUntilANewPodIsMeasured() {
+        String corrected = SPEC.replace("100m", "1");
+        assertThat(reasonFor("late", corrected)).contains("(a guess)");
+
+        kubectl.run("set", "resources", "deployment/late", "-n=shop", "--requests=cpu=1");
+
+        Wait.patiently("the learned figure")
+                .untilAsserted(() ->
+                        assertThat(reasonFor("late", corrected)).contains("use 700m and 300Mi (as its workload does)"));
+    }
+
+    @Test
+    @Order(8)
+    void oneHotReplicaOfThirtySendsNoPodToABusyNode() {
+        hotPod = shop.deploy("many", 30, SPEC).get(0).getMetadata().getName();
+        simulation.start(bed.add(FakeNode.named("busy").withCores(32)), 85, 10);
+        shop.awaitReason("best of 3 nodes");
+        awaitField("many", "{.status.cpu.max}", "3000m");
+
+        assertThat(Quantities.parse(field("many", "{.status.history.jointMax}")).orElseThrow())
+                .isLessThan(0.5);
+        assertThat(Shop.hinted(trialOf("many", SPEC))).isNotEmpty().first().isNotEqualTo("busy");
+    }
+
     /** What a pod of that Deployment's next revision would be told. */
     private String reasonFor(String deployment) {
-        Pod pod = shop.draft("trial", "", SPEC);
+        return reasonFor(deployment, SPEC);
+    }
+
+    private String reasonFor(String deployment, String spec) {
+        return Shop.reason(trialOf(deployment, spec));
+    }
+
+    private Pod trialOf(String deployment, String spec) {
+        Pod pod = shop.draft("trial", "", spec);
         pod.getMetadata().setLabels(Map.of("pod-template-hash", "next"));
         pod.getMetadata()
                 .setOwnerReferences(List.of(new OwnerReferenceBuilder()
@@ -176,7 +220,7 @@ class WorkloadStatsIT {
                         .withUid("none")
                         .withController(true)
                         .build()));
-        return Shop.reason(bed.client().resource(pod).dryRun().create());
+        return bed.client().resource(pod).dryRun().create();
     }
 
     private String field(String deployment, String jsonPath) {

@@ -1,6 +1,9 @@
 package dev.loadline.core.placement.score;
 
+import dev.loadline.api.Defaults;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.placement.cache.NodeForecast;
 import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.Snapshot.Placed;
 import java.util.List;
@@ -11,10 +14,18 @@ public final class SwingRoom {
     /** How many times its pods' pooled swing a node should have free. */
     private static final double ROOM_PER_SWING = 1.5;
 
+    /** From here on, the load that a node has is worse than any that another may come to have. */
+    private static final double BUSY_SHARE = Defaults.CPU_HIGH_PERCENT / 100.0;
+
+    private final String namespace;
+    private final List<NodeInfo> nodes;
     private final boolean withMargin;
     private final double swingCores;
     private final double squaredDoubt;
     private final Map<String, Integer> replicas;
+
+    /** The largest share of its cores that a node which is not busy needs. Worked out when first needed. */
+    private double largestShare = Double.NaN;
 
     /**
      * Sums up what all the pod's candidates have in common.
@@ -24,6 +35,8 @@ public final class SwingRoom {
      * @param nodes those that it can run on
      */
     public SwingRoom(Strategy strategy, PodView pod, double swingCores, List<Placed> ofWorkload, List<NodeInfo> nodes) {
+        namespace = pod.namespace();
+        this.nodes = nodes;
         withMargin = strategy.marginForSwings();
         this.swingCores = swingCores;
         replicas = Placed.countByNode(ofWorkload.stream()
@@ -40,13 +53,46 @@ public final class SwingRoom {
         squaredDoubt = squaredSwings / Math.max(1, pods);
     }
 
-    /** Unrelated workloads seldom peak together, so their swings add as squares. Replicas do, so theirs add up first. */
+    /**
+     * A busy node also counts the largest room of the others, so that swings never put it before them. To cap the room
+     * would do that too, but would lose half of what it gains on bursty load.
+     */
     public double coresOn(NodeInfo node) {
+        if (!withMargin) {
+            return Math.sqrt(squaredOn(node));
+        }
+        boolean steady = swingCores == 0 && squaredDoubt == 0;
+        return withMarginOn(node) + (!steady && isBusy(node) ? largestShare() * cores(node) : 0);
+    }
+
+    private double withMarginOn(NodeInfo node) {
+        return ROOM_PER_SWING * Math.sqrt(squaredOn(node) + node.stayingPods() * squaredDoubt);
+    }
+
+    /** Unrelated workloads seldom peak together, so their swings add as squares. Those of replicas add up first. */
+    private double squaredOn(NodeInfo node) {
         // With n replicas there already, their square grows from (n * swing)^2 to ((n + 1) * swing)^2.
         double added = (2 * replicas.getOrDefault(node.name(), 0) + 1) * swingCores * swingCores;
-        double squared = node.squaredSwings() + added;
-        return withMargin
-                ? ROOM_PER_SWING * Math.sqrt(squared + node.stayingPods() * squaredDoubt)
-                : Math.sqrt(squared);
+        return node.squaredSwings() + added;
+    }
+
+    private double largestShare() {
+        if (Double.isNaN(largestShare)) {
+            largestShare = 0;
+            for (NodeInfo node : nodes) {
+                double share = NodeForecast.share(withMarginOn(node), cores(node));
+                largestShare = share > largestShare && !isBusy(node) ? share : largestShare;
+            }
+        }
+        return largestShare;
+    }
+
+    private boolean isBusy(NodeInfo node) {
+        CpuAndMemory upcoming = node.forecast().upcoming(namespace);
+        return node.forecast().loadWith(upcoming.cores(), upcoming.bytes()) >= BUSY_SHARE;
+    }
+
+    private static double cores(NodeInfo node) {
+        return node.forecast().size().cores();
     }
 }

@@ -1,6 +1,7 @@
 package dev.loadline.core.usage.store;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.usage.Likeness;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.Start;
@@ -56,6 +57,8 @@ final class RewriteRule {
                 && near((double) stored.pods(), (double) current.pods(), NOTABLE_POD_SHARE, 0)
                 && near(requested.cores(), requests.cores(), 0.01, 0.001)
                 && near(requested.bytes(), requests.bytes(), 0.01, 0)
+                && Likeness.ofRequests(before.measuredRequests(), after.measuredRequests()) == 1
+                && near(jointPeakCores(before), jointPeakCores(after), NOTABLE_SHARE, NOTABLE_CORES)
                 && near(before.cpu(), after.cpu(), NOTABLE_CORES)
                 && near(before.memory(), after.memory(), NOTABLE_BYTES)
                 && Math.abs(throttled(before) - throttled(after)) < NOTABLE_THROTTLED_POINTS
@@ -76,6 +79,12 @@ final class RewriteRule {
 
     private static boolean near(double before, double after, double share, double least) {
         return Math.abs(after - before) <= Math.max(least, share * before);
+    }
+
+    private static double jointPeakCores(ShapeFigures figures) {
+        return Math.max(
+                figures.jointPeakCores().value(),
+                figures.cpu() == null ? 0 : figures.cpu().mean());
     }
 
     private static int throttled(ShapeFigures figures) {

@@ -7,6 +7,7 @@ import dev.loadline.api.WorkloadMemory;
 import dev.loadline.api.WorkloadReference;
 import dev.loadline.api.WorkloadResourceStatsStatus;
 import dev.loadline.api.WorkloadShape;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.Start;
@@ -50,7 +51,7 @@ final class StatusFormat {
         status.pods = shape.pods();
         status.cpu = cpu(figures, shape.requests().cores());
         status.memory = memory(figures.memory(), shape.requests().bytes());
-        status.history = history(figures);
+        status.history = history(figures, shape.requests().orElse(CpuAndMemory.NONE));
         return status;
     }
 
@@ -81,7 +82,7 @@ final class StatusFormat {
         return memory;
     }
 
-    private static WorkloadHistory history(ShapeFigures figures) {
+    private static WorkloadHistory history(ShapeFigures figures, CpuAndMemory newestRequests) {
         var history = new WorkloadHistory();
         history.seenAt = time(figures.seenAt());
         history.podSeconds = (long) Math.ceil(figures.podSeconds());
@@ -91,6 +92,17 @@ final class StatusFormat {
             history.starts = (int) Math.max(1, Math.round(start.pods()));
             String outcome = start.outcome().name();
             history.startOutcome = outcome.charAt(0) + outcome.substring(1).toLowerCase(Locale.ROOT);
+        }
+        if (figures.cpu() != null) {
+            history.jointMax = Quantities.cores(
+                    Math.max(figures.cpu().mean(), figures.jointPeakCores().value()));
+            history.jointMaxHours = figures.jointPeakCores().ageHours();
+        }
+        // No requests at all are spelled out, since a pod's own are then left out as if they were not known.
+        CpuAndMemory measured = figures.measuredRequests();
+        if (measured != null && (!measured.equals(newestRequests) || measured.equals(CpuAndMemory.NONE))) {
+            history.cpuRequest = Quantities.cores(measured.cores());
+            history.memoryRequest = Quantities.bytes(measured.bytes());
         }
         history.cpu = sketch(figures.cpu());
         history.memory = sketch(figures.memory());

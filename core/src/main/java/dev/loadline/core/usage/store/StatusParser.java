@@ -10,6 +10,7 @@ import dev.loadline.api.WorkloadMemory;
 import dev.loadline.api.WorkloadResourceStatsStatus;
 import dev.loadline.api.WorkloadShape;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.usage.Peak;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.Start;
@@ -110,6 +111,10 @@ final class StatusParser {
                         within(history.starts, 1, MAX_STARTS),
                         startupCores,
                         bytes == null ? null : bytes.recent());
+        var requests = new CpuAndMemory.Partial(amount(cpu.request, MAX_CORES), amount(memory.request, MAX_BYTES));
+        CpuAndMemory.Partial measured = new CpuAndMemory.Partial(
+                        amount(history.cpuRequest, MAX_CORES), amount(history.memoryRequest, MAX_BYTES))
+                .orElse(requests);
         return new WorkloadFigures.Shape(
                 new ShapeFigures(
                         id.intern(),
@@ -119,9 +124,20 @@ final class StatusParser {
                         cores,
                         bytes,
                         cpu.throttledPercent == null ? null : within(cpu.throttledPercent, 0, 100),
-                        start),
+                        start,
+                        jointPeak(history, cores),
+                        measured.equals(CpuAndMemory.Partial.UNKNOWN) ? null : measured.orElse(CpuAndMemory.NONE)),
                 pods,
-                new CpuAndMemory.Partial(amount(cpu.request, MAX_CORES), amount(memory.request, MAX_BYTES)));
+                requests);
+    }
+
+    /** If the object does not say, the pods are taken to have peaked together. */
+    private static Peak jointPeak(WorkloadHistory history, @Nullable ResourceFigures cpu) {
+        Double cores = amount(history.jointMax, MAX_CORES);
+        if (cores != null) {
+            return new Peak(cores, within(history.jointMaxHours, 0, Peak.HOLDS_HOURS));
+        }
+        return cpu == null ? Peak.NONE : new Peak(cpu.peak(), cpu.peakAgeHours());
     }
 
     private static @Nullable ResourceFigures resource(

@@ -9,6 +9,7 @@ import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestNode;
 import dev.loadline.core.placement.TestPod;
+import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.Start;
 import dev.loadline.core.usage.WorkloadId;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -238,6 +239,89 @@ class EstimatesTest {
                         .estimate(PodViews.of(pod().ownedBy("Job", "x").build()), scene.now)
                         .meanCores())
                 .isCloseTo(2, withinPercentage(1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        // requested before, used, requested now, expected
+        "200m, 0.1, 400m, 100",
+        "200m, 0.1, 800m, 400",
+        "200m, 0.1, 2, 2000",
+        "0, 0.1, 2, 2000",
+        "4, 3, 2, 3000",
+        "4, 3, 1, 2000",
+        "4, 3, 400m, 500"
+    })
+    void whatWasLearnedCountsForLessTheMoreTheRequestsHaveChanged(
+            String before, double cores, String after, int millicores) {
+        Pod old = scene.running(web("aaa", before), "n0");
+        run(old, 60, cores);
+        scene.delete(old);
+
+        assertThat(expectedMillicores(web("bbb", after))).isEqualTo(millicores);
+    }
+
+    @Test
+    void aNamesakeThatIdlesAsItStartsIsNotTakenForTheOldAndThenReplacesIt() {
+        Pod old = scene.running(web("aaa", "200m"), "n0");
+        run(old, 600, 0.02);
+        scene.delete(old);
+        Pod next = scene.bind(scene.admit(web("bbb", "2")), "n0");
+
+        start(next, 0.02);
+        assertThat(expectedMillicores(web("bbb", "2"))).isEqualTo(2000);
+        run(next, 1, 2.5);
+        assertThat(expectedMillicores(web("bbb", "2"))).isEqualTo(2500);
+        run(next, 20, 2.5);
+        assertThat(storedOf(next).cpu().mean()).isEqualTo(2.5);
+        assertThat(scene.rank(web("bbb", "2")).reason()).doesNotContain("swings");
+    }
+
+    @Test
+    void aCorrectedRequestHasItsHistoryBackOnceOnePodIsPastItsStart() {
+        Pod old = scene.running(web("aaa", "4"), "n0");
+        run(old, 2, 1);
+        run(old, 600, 0.1);
+        scene.delete(old);
+        Pod next = scene.bind(scene.admit(web("bbb", "200m")), "n0");
+
+        start(next, 0.1);
+        run(next, 1, 0.1);
+
+        assertThat(scene.rank(web("bbb", "200m")).reason()).contains("use 100m (as its workload does)", "swings");
+        assertThat(storedOf(next).cpu().peak()).isEqualTo(1);
+    }
+
+    @Test
+    void theOldPodsOfARolloutSayNothingOfTheNewNorTakeTheHistoryBack() {
+        TestNode other = scene.node("n1").report();
+        Pod old = scene.running(web("aaa", "200m"), "n0");
+        run(old, 60, 0.1);
+        Pod next = scene.bind(scene.admit(web("bbb", "2")), "n1");
+        run(old, 2, 0.1);
+        assertThat(expectedMillicores(web("bbb", "2"))).isEqualTo(2000);
+
+        for (int minute = 0; minute < 60; minute++) {
+            run(old, 1, 0.1);
+            other.status("workloads", List.of(entry(next, 1.5, Map.of("podSeconds", 60))))
+                    .report();
+            assertThat(storedOf(next).cpu().mean()).isIn(minute < 21 ? List.of(0.1, 1.5) : List.of(1.5));
+        }
+        assertThat(expectedMillicores(web("bbb", "2"))).isEqualTo(1500);
+        assertThat(expectedMillicores(web("aaa", "200m"))).isEqualTo(100);
+
+        scene.delete(next);
+        run(old, 11, 0.1);
+        assertThat(storedOf(old).cpu().mean()).as("after a rollback").isEqualTo(0.1);
+    }
+
+    private ShapeFigures storedOf(Pod pod) {
+        var figures = scene.usage.figures(WorkloadId.orNamespace(PodViews.of(pod)), scene.now);
+        return figures.orElseThrow().shapes().get(0).figures();
+    }
+
+    private static TestPod web(String hash, String cpuRequest) {
+        return pod().ofDeployment("web", hash).requests("cpu", cpuRequest);
     }
 
     private Pod release(Pod old, String hash, int minutes, double cores) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.loadline.core.common.CpuAndMemory.Partial;
+import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.usage.Reading;
@@ -134,6 +135,39 @@ class StoredWorkloadsTest {
         assertThat(writes).hasSize(1);
 
         assertThat(new Replica().web().evidence()).isCloseTo(before.web().evidence(), withinPercentage(1));
+    }
+
+    @Test
+    void aRestartKeepsWhatTheMeasuredPodsRequestedThoughNewerOnesAreBound() {
+        var before = new Replica();
+        learn(new Reading.Starting(WEB, "", "n0", "uid", 1, new Partial(0.1, null)));
+        run(30, () -> 0.1);
+        PodView tenfold = PodViews.of(TestCluster.pod("nodeName: n0")
+                .ofDeployment("web", "bbb")
+                .requests("cpu", "1")
+                .build());
+        before.history.podChanged(PodViews.of(webPod()), null);
+        before.history.podChanged(null, tenfold);
+        now = now.plusSeconds(300);
+        flush();
+        assertThat(JSON.asJson(objects.get(WEB_KEY))).contains("\"request\":\"1000m\"", "\"cpuRequest\":\"100m\"");
+
+        var after = new Replica();
+
+        assertThat(after.history.estimate(tenfold, now)).isEqualTo(UsageEstimate.UNKNOWN);
+        assertThat(after.history.estimate(PodViews.of(webPod()), now).evidence())
+                .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'{}', 3", "'{jointMax: 1175m}', 1"})
+    void theSwingIsOfTheHighestPodUnlessAJointPeakIsStored(String history, double swingCores) {
+        var replica = new Replica();
+        String status = "status: {workload: {kind: Deployment, name: web}, cpu: {mean: 100m, max: 3175m}, history: %s}";
+
+        put(WEB_KEY, TestCluster.parse(status.formatted(history), Map.class).get("status"));
+
+        assertThat(replica.web().swingCores()).isCloseTo(swingCores, withinPercentage(1));
     }
 
     @Test
