@@ -30,6 +30,7 @@ final class Replay {
     private double emptyNodeSeconds;
     private double hotNodeSeconds;
     private double unmetCoreSeconds;
+    private double pendingPodSeconds;
 
     private Replay(
             Way way,
@@ -71,6 +72,7 @@ final class Replay {
                     replay.hotNodeSeconds / 3600,
                     replay.unmetCoreSeconds / 3600,
                     replay.emptyNodeSeconds / 3600,
+                    replay.pendingPodSeconds / 60,
                     replay.pods.moves());
         }
     }
@@ -79,6 +81,7 @@ final class Replay {
     private void tick() {
         if (clock.secondDay()) {
             nodes.values().forEach(this::score);
+            pendingPodSeconds += pods.pending() * SteppedClock.TICK_SECONDS;
         }
         if (operator != null) {
             report(operator);

@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.replay;
 
+import dev.loadline.testbed.bench.Median;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;
 import dev.loadline.testbed.bench.replay.load.BadTraceException;
@@ -26,6 +27,9 @@ import picocli.CommandLine.Option;
 public final class ReplayBench implements Callable<Integer> {
     private static final int MAX_SEEDS = 100;
 
+    /** It leaves some node room for the largest request, so no pod stays Pending. The targets are meant for it. */
+    private static final double USUAL_REQUESTED = 0.7;
+
     @Option(
             names = "--trace",
             paramLabel = "FILE",
@@ -36,6 +40,12 @@ public final class ReplayBench implements Callable<Integer> {
 
     @Option(names = "--load", description = "The share of all cores in use, on average. Default: ${DEFAULT-VALUE}.")
     double load = 0.5;
+
+    @Option(
+            names = "--requested",
+            paramLabel = "SHARE",
+            description = "The share of all cores that pods request; less under half load. Default: ${DEFAULT-VALUE}.")
+    double requested = USUAL_REQUESTED;
 
     @Option(names = "--seed", description = "The seeds are drawn from it. Default: ${DEFAULT-VALUE}.")
     long seed = 1;
@@ -61,6 +71,9 @@ public final class ReplayBench implements Callable<Integer> {
     public Integer call() {
         if (!(load > 0 && load <= 1)) {
             return refuse("--load is %s; give a share above 0 and up to 1, such as 0.5".formatted(load));
+        }
+        if (!(requested > 0 && requested <= 1)) {
+            return refuse("--requested is %s; give a share above 0 and up to 1, such as 0.9".formatted(requested));
         }
         if (seeds < 1 || seeds > MAX_SEEDS) {
             return refuse("--seeds is %d; give a number from 1 to %d".formatted(seeds, MAX_SEEDS));
@@ -91,7 +104,7 @@ public final class ReplayBench implements Callable<Integer> {
                 trace.bursty() ? "bursty" : "smooth");
         List<Scenario> scenarios = new SplittableRandom(seed)
                 .longs(seeds)
-                .mapToObj(drawn -> Scenario.of(trace, load, drawn))
+                .mapToObj(drawn -> Scenario.of(trace, load, requested, drawn))
                 .toList();
         Set<Way> played = EnumSet.of(Way.STOCK, ways.toArray(Way[]::new));
         var report = new Report(title);
@@ -99,8 +112,11 @@ public final class ReplayBench implements Callable<Integer> {
             var results = new Results(Replays.play(plane, played, scenarios));
             System.out.printf("%nNode-hours over 90%% CPU on the second day, and in brackets unmet core-hours%n%n");
             System.out.print(results.table());
-            results.check(Results.Targets.of(trace.bursty(), load), report);
+            results.check(
+                    requested == USUAL_REQUESTED ? Results.Targets.of(trace.bursty(), load) : Results.Targets.OTHER,
+                    report);
             report.section("The run");
+            report.note("cores requested, median", 100 * Median.of(scenarios, Scenario::requestedShare), "%");
             report.note("took", (System.nanoTime() - start) / 60e9, "min");
             Duration own = ProcessHandle.current().info().totalCpuDuration().orElseThrow();
             report.note("CPU time", own.plus(plane.cpuTime()).toSeconds() / 60.0, "min");

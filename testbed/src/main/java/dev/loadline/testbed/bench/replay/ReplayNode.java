@@ -51,6 +51,15 @@ final class ReplayNode {
         return List.copyOf(pods);
     }
 
+    /** A pod that ends is gone from the API server at once, and so are its requests. */
+    boolean hasRoomFor(ReplayPod pod) {
+        long requested = pods.stream()
+                .filter(other -> !other.terminating())
+                .mapToLong(other -> other.workload().requestMillicores())
+                .sum();
+        return requested + pod.workload().requestMillicores() <= 1000L * cores();
+    }
+
     boolean isEmpty() {
         return pods.isEmpty();
     }

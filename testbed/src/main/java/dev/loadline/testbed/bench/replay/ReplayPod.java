@@ -2,9 +2,11 @@ package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
+import dev.loadline.api.Keys;
 import dev.loadline.api.Workloads;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
+import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -14,24 +16,25 @@ import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A pod that the real scheduler has bound, with the life that a kubelet would give it in simulated time. */
+/** A pod that a real ReplicaSet has made, with the life that a kubelet would give it in simulated time. */
 final class ReplayPod {
     private static final long MEMORY_BYTES = 64L << 20;
 
-    private Pod bound;
+    private Pod stored;
     private final Workload workload;
-    private final int replica;
+    private int replica;
     private final PodIdentity identity;
     private final Instant createdAt;
+    private @Nullable Instant boundAt;
     private @Nullable Instant startedAt;
     private @Nullable Instant deletedAt;
 
-    ReplayPod(Pod bound, Workload workload, int replica, Instant now) {
-        this.bound = bound;
+    ReplayPod(Pod stored, Workload workload, int replica, Instant now) {
+        this.stored = stored;
         this.workload = workload;
         this.replica = replica;
         createdAt = now;
-        var meta = bound.getMetadata();
+        var meta = stored.getMetadata();
         identity = new PodIdentity(
                 meta.getUid(),
                 meta.getNamespace(),
@@ -40,7 +43,7 @@ final class ReplayPod {
     }
 
     String name() {
-        return bound.getMetadata().getName();
+        return stored.getMetadata().getName();
     }
 
     Workload workload() {
@@ -52,11 +55,29 @@ final class ReplayPod {
     }
 
     String replicaSet() {
-        return bound.getMetadata().getOwnerReferences().get(0).getName();
+        return stored.getMetadata().getOwnerReferences().get(0).getName();
     }
 
+    void takeLoadOf(ReplayPod other) {
+        replica = other.replica;
+    }
+
+    int revision() {
+        return ClusterSlice.revisionOf(stored);
+    }
+
+    boolean detached() {
+        return stored.getMetadata().getAnnotations().containsKey(Keys.DETACHED_FROM);
+    }
+
+    @Nullable
     String nodeName() {
-        return bound.getSpec().getNodeName();
+        return stored.getSpec().getNodeName();
+    }
+
+    void bind(String node, Instant now) {
+        stored.getSpec().setNodeName(node);
+        boundAt = now;
     }
 
     void start(Instant now) {
@@ -68,8 +89,8 @@ final class ReplayPod {
     }
 
     void edit(Consumer<ObjectMeta> change) {
-        bound = new PodBuilder(bound).build();
-        change.accept(bound.getMetadata());
+        stored = new PodBuilder(stored).build();
+        change.accept(stored.getMetadata());
     }
 
     PodView view() {
@@ -97,14 +118,15 @@ final class ReplayPod {
         return PodLoad.of(identity, workload.requestCores(), 0, demandCores(step) * share, MEMORY_BYTES);
     }
 
-    /** As a watch would show it now. */
+    /** As a watch would show it now. One that is not bound is shown only once it is known to fit nowhere. */
     Pod toPod() {
         var status = new PodStatusBuilder()
                 .withPhase(started() ? "Running" : "Pending")
                 .addNewCondition()
                 .withType("PodScheduled")
-                .withStatus("True")
-                .withLastTransitionTime(createdAt.toString())
+                .withStatus(boundAt == null ? "False" : "True")
+                .withReason(boundAt == null ? "Unschedulable" : null)
+                .withLastTransitionTime((boundAt == null ? createdAt : boundAt).toString())
                 .endCondition();
         if (startedAt != null) {
             status.addNewCondition()
@@ -121,13 +143,13 @@ final class ReplayPod {
                     .endContainerStatus();
         }
         Pod pod = new PodBuilder()
-                .withNewMetadataLike(bound.getMetadata())
+                .withNewMetadataLike(stored.getMetadata())
                 .withCreationTimestamp(createdAt.toString())
                 .withDeletionTimestamp(deletedAt == null ? null : deletedAt.toString())
                 .endMetadata()
                 .withStatus(status.build())
                 .build();
-        pod.setSpec(bound.getSpec());
+        pod.setSpec(stored.getSpec());
         return pod;
     }
 }

@@ -9,17 +9,23 @@ import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The pods of one replay. The real controllers make and drop them, and they start and end in simulated time. */
+/**
+ * The pods of one replay. The real controllers make and drop them, and they start and end in simulated time. Each change
+ * waits until the controllers and the scheduler have nothing left to do, so that time never runs ahead of the cluster.
+ */
 final class ReplayPods {
     /** A new pod starts this long after it is bound, and one that is told to end works on for as long. */
     private static final int START_SECONDS = 30;
@@ -28,7 +34,13 @@ final class ReplayPods {
     private final ClusterSlice cluster;
     private final @Nullable SteppedOperator operator;
     private final Map<String, ReplayNode> nodes;
-    private final Map<String, List<ReplayPod>> replicasByWorkload = new HashMap<>();
+    private final Map<String, ReplayDeployment> deployments = new LinkedHashMap<>();
+
+    /** Those that the API server has, by name. */
+    private final Map<String, ReplayPod> stored = new HashMap<>();
+
+    private final Set<ReplayPod> unbound = new LinkedHashSet<>();
+    private final Map<ReplayPod, ReplayPod> replacementOfDetached = new HashMap<>();
     private final Queue<Due> due = new ArrayDeque<>();
 
     /** The replicas that have yet to start, though a move has taken the pod that they replace. */
@@ -54,35 +66,42 @@ final class ReplayPods {
     }
 
     int workloads() {
-        return replicasByWorkload.size();
+        return deployments.size();
+    }
+
+    /** How many pods fit on no node. */
+    int pending() {
+        return unbound.size();
     }
 
     /** Call once in each tick. */
     void startAndEnd() {
         missed.removeIf(pod -> pod.started() || pod.terminating());
         moves = moves.plus(new Score.Moves(0, 0, 0, missed.size() * SteppedClock.TICK_SECONDS));
+        if (due.isEmpty()) {
+            return;
+        }
         while (!due.isEmpty() && due.element().atSeconds() <= clock.seconds()) {
             due.remove().action().run();
+        }
+        for (ReplayDeployment deployment : deployments.values()) {
+            if (deployment.rollingOut() && deployment.hasUntoldStarts()) {
+                change(deployment, () -> deployment.tellStarts(cluster));
+            }
         }
     }
 
     void create(Workload workload) {
-        writeTaints();
-        var replicas = new ArrayList<ReplayPod>();
-        for (Pod pod : cluster.create(workload)) {
-            replicas.add(add(pod, workload, replicas.size()));
-        }
-        replicasByWorkload.put(workload.name(), replicas);
+        var deployment = new ReplayDeployment(workload);
+        deployments.put(workload.name(), deployment);
+        change(deployment, () -> cluster.create(workload));
     }
 
-    /** Each new pod takes over the load of an old one. A workload that has not arrived is passed over. */
+    /** A workload that has not arrived is passed over. */
     void rollOut(Workload workload) {
-        List<ReplayPod> replicas = replicas(workload);
-        if (!replicas.isEmpty()) {
-            writeTaints();
-            replicas.forEach(this::terminate);
-            List<Pod> bound = cluster.rollOut(workload);
-            replicas.replaceAll(old -> add(bound.get(old.replica()), workload, old.replica()));
+        ReplayDeployment deployment = deployments.get(workload.name());
+        if (deployment != null) {
+            change(deployment, () -> deployment.rollOut(cluster));
         }
     }
 
@@ -101,34 +120,32 @@ final class ReplayPods {
             meta.getOwnerReferences().get(0).setController(false);
         });
         show(pod);
-        replace(pod, () -> cluster.write(writer -> writer.detach(before)));
+        replacementOfDetached.put(pod, replace(pod, () -> cluster.write(writer -> writer.detach(before))));
     }
 
     void evictDetached(ReplayPod pod) {
-        cluster.evict(pod.name());
         terminate(pod);
-        missed.add(replicas(pod.workload()).get(pod.replica()));
+        change(deploymentOf(pod), () -> cluster.evict(pod.name()));
+        missed.add(Objects.requireNonNull(replacementOfDetached.remove(pod)));
     }
 
-    /** The real ReplicaSet chooses which of the two it drops, or drops this one if a rollout has taken the other. */
+    /** The real ReplicaSet chooses which pod it drops. */
     void putBack(ReplayPod pod) {
-        List<ReplayPod> replicas = replicas(pod.workload());
-        ReplayPod next = replicas.get(pod.replica());
-        cluster.write(writer -> writer.putBack(pod.view()));
+        ReplayDeployment deployment = deploymentOf(pod);
+        ReplayPod next = Objects.requireNonNull(replacementOfDetached.remove(pod));
+        change(deployment, () -> deployment.tellStarts(cluster));
+        PodView before = pod.view();
         pod.edit(meta -> {
             meta.getAnnotations().remove(Keys.DETACHED_FROM);
             meta.getLabels().put(Keys.POD_TEMPLATE_HASH, Workloads.templateHashOf(pod.replicaSet()));
             meta.getOwnerReferences().get(0).setController(true);
         });
-        boolean rolledOut = !next.replicaSet().equals(pod.replicaSet());
-        if (cluster.awaitDeletion(rolledOut ? List.of(pod.name()) : List.of(pod.name(), next.name()))
-                .equals(pod.name())) {
-            terminate(pod);
-            missed.addAll(rolledOut ? List.of() : List.of(next));
-        } else {
-            show(pod);
-            terminate(next);
-            replicas.set(pod.replica(), pod);
+        show(pod);
+        List<ReplayPod> owned = deployment.owned();
+        change(deployment, () -> cluster.write(writer -> writer.putBack(before)));
+        if (!next.terminating()) {
+            missed.add(next);
+            owned.stream().filter(ReplayPod::terminating).findFirst().ifPresent(next::takeLoadOf);
         }
         moves = moves.plus(new Score.Moves(0, 0, clock.secondDay() ? 1 : 0, 0));
     }
@@ -140,56 +157,104 @@ final class ReplayPods {
     }
 
     ControllerState controller(ControllerId id) {
-        return replicasByWorkload.values().stream()
-                .filter(replicas -> replicas.get(0).replicaSet().equals(id.name()))
+        return stored.values().stream()
+                .filter(pod -> !pod.detached() && pod.replicaSet().equals(id.name()))
                 .findFirst()
-                .map(replicas -> ControllerState.ofDeployment(replicas.size()))
+                .map(pod -> deploymentOf(pod).stateOf(pod.revision()))
                 .orElse(ControllerState.GONE);
     }
 
-    ReplayPod find(PodView view) {
-        return Objects.requireNonNull(nodes.get(view.nodeName())).pods().stream()
-                .filter(pod -> pod.name().equals(view.name()))
-                .findFirst()
-                .orElseThrow();
+    /** Empty if the API server no longer has it. */
+    Optional<ReplayPod> find(PodView view) {
+        return Optional.ofNullable(stored.get(view.name()));
     }
 
     /** The request has the real ReplicaSet make a pod in this one's place. */
     private ReplayPod replace(ReplayPod pod, Runnable request) {
-        writeTaints();
-        request.run();
-        ReplayPod next = add(cluster.awaitBound(1).get(0), pod.workload(), pod.replica());
-        replicas(pod.workload()).set(pod.replica(), next);
+        ReplayDeployment deployment = deploymentOf(pod);
+        List<ReplayPod> others = deployment.owned();
+        change(deployment, request, () -> !others.containsAll(deployment.owned()));
+        List<ReplayPod> owned = deployment.owned();
+        ReplayPod next = owned.get(owned.size() - 1);
         if (clock.secondDay()) {
-            moves = moves.plus(new Score.Moves(1, next.nodeName().equals(pod.nodeName()) ? 1 : 0, 0, 0));
+            moves = moves.plus(new Score.Moves(1, Objects.equals(next.nodeName(), pod.nodeName()) ? 1 : 0, 0, 0));
         }
         return next;
     }
 
-    private ReplayPod add(Pod bound, Workload workload, int replica) {
-        if (operator != null && !bound.getMetadata().getAnnotations().containsKey(Keys.HINT_ID)) {
-            throw new IllegalStateException(
-                    "The operator did not review the pod " + bound.getMetadata().getName());
+    private void change(ReplayDeployment deployment, Runnable request) {
+        change(deployment, request, () -> true);
+    }
+
+    /** Room that the change frees may go to a Pending pod of any workload. */
+    private void change(ReplayDeployment deployment, Runnable request, BooleanSupplier tookEffect) {
+        writeTaints();
+        request.run();
+        while (!tookEffect.getAsBoolean()
+                || !deployment.atRest()
+                || unbound.stream().anyMatch(this::fits)) {
+            take(cluster.nextEvent(() -> deployment + ", with " + unbound.size() + " pods unbound"));
         }
-        var pod = new ReplayPod(bound, workload, replica, clock.instant());
-        nodeOf(pod).add(pod, clock);
-        show(pod);
-        later(() -> {
-            pod.start(clock.instant());
-            show(pod);
-        });
+        unbound.forEach(this::show);
+    }
+
+    private boolean fits(ReplayPod pod) {
+        return nodes.values().stream().anyMatch(node -> node.hasRoomFor(pod));
+    }
+
+    private void take(ClusterSlice.PodEvent event) {
+        ReplayPod known = stored.get(event.pod().getMetadata().getName());
+        if (event.gone()) {
+            if (known != null) {
+                terminate(known);
+            }
+            return;
+        }
+        ReplayPod pod = known == null ? add(event.pod()) : known;
+        String node = event.pod().getSpec().getNodeName();
+        if (node != null) {
+            bind(pod, node);
+        }
+    }
+
+    private ReplayPod add(Pod created) {
+        if (operator != null && !created.getMetadata().getAnnotations().containsKey(Keys.HINT_ID)) {
+            throw new IllegalStateException("The operator did not review the pod "
+                    + created.getMetadata().getName());
+        }
+        ReplayPod pod = Objects.requireNonNull(deployments.get(ClusterSlice.workloadOf(created)))
+                .add(created, clock.instant());
+        stored.put(pod.name(), pod);
+        unbound.add(pod);
         return pod;
     }
 
+    private void bind(ReplayPod pod, String node) {
+        unbound.remove(pod);
+        pod.bind(node, clock.instant());
+        nodeOf(pod).add(pod, clock);
+        show(pod);
+        later(() -> {
+            if (!pod.terminating()) {
+                pod.start(clock.instant());
+                show(pod);
+            }
+        });
+    }
+
     private void terminate(ReplayPod pod) {
+        stored.remove(pod.name());
+        deploymentOf(pod).remove(pod);
         pod.terminate(clock.instant());
+        if (unbound.remove(pod)) {
+            hide(pod);
+            return;
+        }
         nodeOf(pod).readAfterChange(clock);
         show(pod);
         later(() -> {
             nodeOf(pod).remove(pod);
-            if (operator != null) {
-                operator.remove(pod.toPod());
-            }
+            hide(pod);
         });
     }
 
@@ -212,11 +277,17 @@ final class ReplayPods {
         }
     }
 
-    private List<ReplayPod> replicas(Workload workload) {
-        return replicasByWorkload.getOrDefault(workload.name(), List.of());
+    private void hide(ReplayPod pod) {
+        if (operator != null) {
+            operator.remove(pod.toPod());
+        }
+    }
+
+    private ReplayDeployment deploymentOf(ReplayPod pod) {
+        return Objects.requireNonNull(deployments.get(pod.workload().name()));
     }
 
     private ReplayNode nodeOf(ReplayPod pod) {
-        return Objects.requireNonNull(nodes.get(pod.nodeName()), pod.nodeName());
+        return Objects.requireNonNull(nodes.get(pod.nodeName()), pod.name());
     }
 }

@@ -18,7 +18,7 @@ record Results(Map<Way, List<Score>> scores) {
 
     /** The targets hold for a kind of load at one level. On any other, hints must be no worse than no Loadline. */
     enum Targets {
-        BURSTY_HALF_FULL(75, 18, 0.15),
+        BURSTY_HALF_FULL(55, 18, 0.15),
         SMOOTH_70_PERCENT_FULL(2, 2, 0.02),
         SMOOTH_35_PERCENT_FULL(100, 100, 0.02),
         OTHER(100, 100, Double.NaN);
@@ -83,6 +83,7 @@ record Results(Map<Way, List<Score>> scores) {
                     checkEmptyNodes(targets, report);
                 }
             }
+            report.note("pod-minutes Pending", Score.sum(of(way)).pendingPodMinutes(), "");
         }
     }
 

@@ -8,8 +8,15 @@ import java.util.List;
  * @param hotNodeHours for how long the pods of a node wanted over 90% of its cores
  * @param unmetCoreHours what pods wanted beyond all of their node's cores
  * @param emptyNodeHours for how long nodes held no pod
+ * @param pendingPodMinutes for how long pods fitted on no node
  */
-record Score(int pods, double hotNodeHours, double unmetCoreHours, double emptyNodeHours, Moves moves) {
+record Score(
+        int pods,
+        double hotNodeHours,
+        double unmetCoreHours,
+        double emptyNodeHours,
+        double pendingPodMinutes,
+        Moves moves) {
 
     /**
      * Moves that were started, or pods that were evicted.
@@ -35,6 +42,7 @@ record Score(int pods, double hotNodeHours, double unmetCoreHours, double emptyN
                 scores.stream().mapToDouble(Score::hotNodeHours).sum(),
                 scores.stream().mapToDouble(Score::unmetCoreHours).sum(),
                 scores.stream().mapToDouble(Score::emptyNodeHours).sum(),
+                scores.stream().mapToDouble(Score::pendingPodMinutes).sum(),
                 scores.stream().map(Score::moves).reduce(Moves.NONE, Moves::plus));
     }
 }

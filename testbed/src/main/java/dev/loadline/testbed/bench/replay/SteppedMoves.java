@@ -75,7 +75,8 @@ record SteppedMoves(SteppedOperator operator, ReplayPods pods) implements Evicti
     }
 
     private Reply done(PodView pod, Consumer<ReplayPod> action) {
-        action.accept(pods.find(pod));
-        return Reply.DONE;
+        Optional<ReplayPod> found = pods.find(pod);
+        found.ifPresent(action);
+        return found.isPresent() ? Reply.DONE : new Reply(Result.GONE, "");
     }
 }

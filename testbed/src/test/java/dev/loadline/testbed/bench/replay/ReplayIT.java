@@ -2,16 +2,24 @@ package dev.loadline.testbed.bench.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;
+import dev.loadline.testbed.bench.replay.load.MadeUpTrace;
 import dev.loadline.testbed.bench.replay.load.Scenario;
 import dev.loadline.testbed.bench.replay.load.Trace;
 import dev.loadline.testbed.bench.replay.load.Workload;
+import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.e2e.EndToEnd;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @EndToEnd
@@ -36,12 +44,86 @@ class ReplayIT {
 
             assertThat(scores.get(Way.HINTS))
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("emptyNodeHours")
-                    .containsExactly(new Score(2, 2, 16, 0, Score.Moves.NONE));
+                    .containsExactly(new Score(2, 2, 16, 0, 0, Score.Moves.NONE));
             assertThat(scores.get(Way.STOCK))
                     .singleElement()
                     .extracting(Score::hotNodeHours)
                     .isEqualTo(2.0);
         }
+    }
+
+    /**
+     * Only the six nodes of 32 cores fit a pod, one each. So a seventh replica is always Pending, and a rollout
+     * of six must wait for each old pod's place.
+     */
+    @Test
+    void aRolloutSurgesAsFarAsThereIsRoomAndPendingPodsHoldNothingUp() {
+        var cores = new double[Trace.STEPS];
+        Arrays.fill(cores, 1);
+        Trace.Span span = Trace.of(List.of(cores)).spans().get(0);
+        var stuck = new Workload("w", span, Collections.nCopies(7, 1.0), 20, Set.of());
+        var tight = new Workload("w", span, Collections.nCopies(6, 1.0), 20, Set.of(300));
+        try (var plane = new SharedControlPlane()) {
+            var scores = Replays.play(
+                    plane, EnumSet.of(Way.HINTS), List.of(new Scenario(List.of(stuck)), new Scenario(List.of(tight))));
+
+            // Two pods wait through four steps of 30 s, and one through a fifth.
+            assertThat(scores.get(Way.HINTS))
+                    .extracting(Score::pendingPodMinutes)
+                    .containsExactly(1440.0, 4.5);
+        }
+    }
+
+    /** Rollouts overlap each other, evictions, and moves that finish or are undone, with too little room to surge. */
+    @Test
+    void theClusterIsNeverAheadOfTheReplayNorBehindIt() {
+        Trace.Span span = MadeUpTrace.of(1).spans().get(0);
+        List<Workload> workloads = Stream.of(2, 5, 8)
+                .map(replicas -> new Workload("w" + replicas, span, Collections.nCopies(replicas, 1.0), 2, Set.of()))
+                .toList();
+        var random = new Random(1);
+        var clock = new SteppedClock();
+        try (var plane = new SharedControlPlane();
+                ClusterSlice cluster = plane.slice("mixed", List.of(8, 8, 16), null)) {
+            Map<String, ReplayNode> nodes =
+                    cluster.nodes().stream().collect(Collectors.toMap(FakeNode::name, size -> new ReplayNode(size, 1)));
+            var pods = new ReplayPods(clock, cluster, null, nodes);
+            workloads.forEach(pods::create);
+            for (int tick = 0; tick < 120 && clock.tick(); tick++) {
+                pods.startAndEnd();
+                if (tick % 7 == 3) {
+                    pods.rollOut(workloads.get(random.nextInt(workloads.size())));
+                }
+                List<ReplayPod> ready = staying(nodes).filter(ReplayPod::ready).toList();
+                if (tick % 2 == 0 && !ready.isEmpty()) {
+                    disturb(pods, ready.get(random.nextInt(ready.size())), ready, random);
+                }
+
+                var stored = cluster.client().pods().inNamespace("mixed").list().getItems();
+                assertThat(stored.stream()
+                                .filter(pod -> pod.getSpec().getNodeName() != null)
+                                .map(pod -> pod.getMetadata().getName()))
+                        .containsExactlyInAnyOrderElementsOf(
+                                staying(nodes).map(ReplayPod::name).toList());
+                assertThat(stored).hasSize((int) staying(nodes).count() + pods.pending());
+            }
+        }
+    }
+
+    private static void disturb(ReplayPods pods, ReplayPod any, List<ReplayPod> ready, Random random) {
+        Optional<ReplayPod> detached =
+                ready.stream().filter(ReplayPod::detached).findFirst();
+        if (detached.isPresent()) {
+            detached.ifPresent(random.nextBoolean() ? pods::putBack : pods::evictDetached);
+        } else if (random.nextInt(4) == 0) {
+            pods.evict(any);
+        } else {
+            pods.detach(any);
+        }
+    }
+
+    private static Stream<ReplayPod> staying(Map<String, ReplayNode> nodes) {
+        return nodes.values().stream().flatMap(node -> node.pods().stream()).filter(pod -> !pod.terminating());
     }
 
     /** One Deployment takes the requests of all but the six small nodes. The other lands on those, and then overloads them. */

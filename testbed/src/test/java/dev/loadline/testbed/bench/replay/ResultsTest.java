@@ -20,8 +20,8 @@ class ResultsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "true, 0.5, 74, 0",
-        "true, 0.5, 75, 1",
+        "true, 0.5, 54, 0",
+        "true, 0.5, 55, 1",
         "false, 0.7, 1, 0",
         "false, 0.7, 2, 1",
         "true, 0.7, 99, 0",
@@ -51,14 +51,14 @@ class ResultsTest {
                         Way.STOCK,
                         List.of(score(400, 100, 0)),
                         Way.MOVES,
-                        List.of(new Score(400, hours, 0, 0, new Score.Moves(moves, back, undone, missing))))))
+                        List.of(new Score(400, hours, 0, 0, 0, new Score.Moves(moves, back, undone, missing))))))
                 .check(Results.Targets.of(true, 0.5), report);
 
         assertThat(report.exitCode()).isEqualTo(exitCode);
     }
 
     private static Score score(int pods, double hotNodeHours, double unmetCoreHours) {
-        return new Score(pods, hotNodeHours, unmetCoreHours, 0, Score.Moves.NONE);
+        return new Score(pods, hotNodeHours, unmetCoreHours, 0, 0, Score.Moves.NONE);
     }
 
     /** No Loadline has 100 node-hours over both seeds, and hints have 1 in the second. */

@@ -10,33 +10,39 @@ import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/**
- * One replay's part of the control plane: a namespace, and nodes that only its pods select. A replay waits until the real scheduler has bound every pod that comes of a change, so simulated time never runs ahead of the cluster.
- */
+/** One replay's part of the control plane: a namespace, and nodes that only its pods select. */
 public final class ClusterSlice implements AutoCloseable {
+    private static final String REVISION = "rollout";
+
     private final KubernetesClient client;
     private final String name;
     private final Namespace namespace;
     private final List<FakeNode> nodes;
-    private final BlockingQueue<Pod> bound;
+    private final BlockingQueue<PodEvent> events;
     private final Map<String, List<NodeTaint>> taints = new HashMap<>();
-    private int rollouts;
+
+    /** A pod was created or bound, or is gone. */
+    public record PodEvent(Pod pod, boolean gone) {}
 
     ClusterSlice(
-            KubernetesClient client, String name, List<Integer> nodeCores, boolean hinted, BlockingQueue<Pod> bound) {
+            KubernetesClient client,
+            String name,
+            List<Integer> nodeCores,
+            boolean hinted,
+            BlockingQueue<PodEvent> events) {
         this.client = client;
         this.name = name;
-        this.bound = bound;
+        this.events = events;
         namespace = client.resource(Manifests.namespace(name, hinted)).create();
         nodes = IntStream.range(0, nodeCores.size())
                 .mapToObj(index -> Manifests.node(name, index, nodeCores.get(index)))
@@ -46,7 +52,10 @@ public final class ClusterSlice implements AutoCloseable {
         var probe = client.resource(
                 Manifests.probe(name, nodes.get(nodes.size() - 1).name()));
         probe.create();
-        awaitBound(1);
+        PodEvent event;
+        do {
+            event = nextEvent(() -> "the probe");
+        } while (event.pod().getSpec().getNodeName() == null);
         probe.delete();
     }
 
@@ -58,20 +67,34 @@ public final class ClusterSlice implements AutoCloseable {
         return nodes;
     }
 
-    /** Returns the Deployment's pods. */
-    public List<Pod> create(Workload workload) {
+    /** Its pods are of revision 0. */
+    public void create(Workload workload) {
         client.resource(Manifests.deployment(name, workload)).create();
-        return awaitBound(workload.replicas());
     }
 
-    /** Returns the new revision's pods. */
-    public List<Pod> rollOut(Workload workload) {
-        var metadata = Map.of("annotations", Map.of("rollout", Integer.toString(++rollouts)));
+    public void rollOut(Workload workload, int revision) {
+        var metadata = Map.of("annotations", Map.of(REVISION, Integer.toString(revision)));
         MergePatch.send(
                 client,
                 "/apis/apps/v1/namespaces/%s/deployments/%s".formatted(name, workload.name()),
                 Map.of("spec", Map.of("template", Map.of("metadata", metadata))));
-        return awaitBound(workload.replicas());
+    }
+
+    public static int revisionOf(Pod pod) {
+        return Integer.parseInt(pod.getMetadata().getAnnotations().getOrDefault(REVISION, "0"));
+    }
+
+    public static String workloadOf(Pod pod) {
+        return Objects.requireNonNull(pod.getMetadata().getLabels().get(Manifests.WORKLOAD_LABEL));
+    }
+
+    /** As a kubelet would. */
+    public void setReady(String pod) {
+        var ready = Map.of("type", "Ready", "status", "True");
+        MergePatch.send(
+                client,
+                "/api/v1/namespaces/%s/pods/%s/status".formatted(name, pod),
+                Map.of("status", Map.of("phase", "Running", "conditions", List.of(ready))));
     }
 
     public void evict(String pod) {
@@ -88,21 +111,6 @@ public final class ClusterSlice implements AutoCloseable {
         if (!reply.equals(Reply.DONE)) {
             throw new IllegalStateException(name + ": a pod could not be changed: " + reply);
         }
-    }
-
-    /** Returns the first of these pods to go. */
-    public String awaitDeletion(List<String> pods) {
-        return Wait.patiently("one of " + pods + " to go")
-                .until(
-                        () -> pods.stream()
-                                .filter(pod -> client.pods()
-                                                .inNamespace(name)
-                                                .withName(pod)
-                                                .get()
-                                        == null)
-                                .findFirst(),
-                        Optional::isPresent)
-                .orElseThrow();
     }
 
     public KubernetesClient client() {
@@ -123,21 +131,18 @@ public final class ClusterSlice implements AutoCloseable {
         client.nodes().withLabel(Manifests.SLICE_LABEL, name).delete();
     }
 
-    public List<Pod> awaitBound(int count) {
-        var pods = new ArrayList<Pod>();
+    /** Waits for it. They come in the order in which they happened. */
+    public PodEvent nextEvent(Supplier<String> awaited) {
         try {
-            while (pods.size() < count) {
-                Pod pod = bound.poll(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-                if (pod == null) {
-                    throw new IllegalStateException("%s: only %d of %d pods were bound; see testbed/target/clusters"
-                            .formatted(name, pods.size(), count));
-                }
-                pods.add(pod);
+            PodEvent event = events.poll(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            if (event == null) {
+                throw new IllegalStateException(
+                        "%s: waited in vain for %s; see testbed/target/clusters".formatted(name, awaited.get()));
             }
+            return event;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted", e);
         }
-        return pods;
     }
 }

@@ -19,6 +19,8 @@ final class Manifests {
     /** On a slice's nodes, and in its pods' node selector. */
     static final String SLICE_LABEL = "replay";
 
+    static final String WORKLOAD_LABEL = "app";
+
     /** So much that memory decides nothing. */
     private static final int MEMORY_GIB_PER_CORE = 64;
 
@@ -45,9 +47,9 @@ final class Manifests {
                 .withLabel(Keys.NODE, Keys.nodeLabelValue(name));
     }
 
-    /** {@code Recreate} waits for no pod to be Ready, so no kubelet has to write to the API server. */
+    /** It has the default strategy: a rolling update, with a quarter of surge and a quarter unavailable. */
     static Deployment deployment(String slice, Workload workload) {
-        var labels = Map.of("app", workload.name());
+        var labels = Map.of(WORKLOAD_LABEL, workload.name());
         return new DeploymentBuilder()
                 .withNewMetadata()
                 .withNamespace(slice)
@@ -57,9 +59,6 @@ final class Manifests {
                 .withReplicas(workload.replicas())
                 // This value turns the deadline off, and with it the writes that report progress.
                 .withProgressDeadlineSeconds(Integer.MAX_VALUE)
-                .withNewStrategy()
-                .withType("Recreate")
-                .endStrategy()
                 .withNewSelector()
                 .withMatchLabels(labels)
                 .endSelector()
@@ -67,7 +66,7 @@ final class Manifests {
                 .withNewMetadata()
                 .withLabels(labels)
                 .endMetadata()
-                .withSpec(podSpec(Map.of(SLICE_LABEL, slice), (long) (1000 * workload.requestCores())))
+                .withSpec(podSpec(Map.of(SLICE_LABEL, slice), workload.requestMillicores()))
                 .endTemplate()
                 .endSpec()
                 .build();

@@ -29,7 +29,7 @@ public final class SharedControlPlane implements AutoCloseable {
             Map.of("GOGC", "400", "GOMAXPROCS", "1"));
 
     private final CloseStack resources = new CloseStack();
-    private final Map<String, BlockingQueue<Pod>> boundByNamespace = new ConcurrentHashMap<>();
+    private final Map<String, BlockingQueue<ClusterSlice.PodEvent>> eventsByNamespace = new ConcurrentHashMap<>();
     private final ControlPlane plane;
     private final KubernetesClient client;
     private final WebhookRouter webhook;
@@ -40,13 +40,12 @@ public final class SharedControlPlane implements AutoCloseable {
         client = resources.own(plane.admin().client());
         webhook = resources.own(new WebhookRouter(plane.servingContext()));
         webhook.register(client, plane.admin().authority());
-        resources.own(
-                client.pods().inAnyNamespace().withoutField("spec.nodeName", "").inform(new BoundPods()));
+        resources.own(client.pods().inAnyNamespace().inform(new PodEvents()));
     }
 
     /** Gives a replay a namespace and nodes of its own. With an {@code admission}, that reviews each of its pods. */
     public ClusterSlice slice(String name, List<Integer> nodeCores, @Nullable UnaryOperator<byte[]> admission) {
-        var slice = new ClusterSlice(client, name, nodeCores, admission != null, boundIn(name));
+        var slice = new ClusterSlice(client, name, nodeCores, admission != null, eventsIn(name));
         if (admission != null) {
             webhook.route(name, admission);
         }
@@ -62,20 +61,30 @@ public final class SharedControlPlane implements AutoCloseable {
         resources.close();
     }
 
-    private BlockingQueue<Pod> boundIn(String namespace) {
-        return boundByNamespace.computeIfAbsent(namespace, absent -> new LinkedBlockingQueue<>());
+    private BlockingQueue<ClusterSlice.PodEvent> eventsIn(String namespace) {
+        return eventsByNamespace.computeIfAbsent(namespace, absent -> new LinkedBlockingQueue<>());
     }
 
-    private final class BoundPods implements ResourceEventHandler<Pod> {
+    private final class PodEvents implements ResourceEventHandler<Pod> {
         @Override
         public void onAdd(Pod pod) {
-            boundIn(pod.getMetadata().getNamespace()).add(pod);
+            tell(pod, false);
         }
 
         @Override
-        public void onUpdate(Pod before, Pod pod) {}
+        public void onUpdate(Pod before, Pod pod) {
+            if (before.getSpec().getNodeName() == null && pod.getSpec().getNodeName() != null) {
+                tell(pod, false);
+            }
+        }
 
         @Override
-        public void onDelete(Pod pod, boolean finalStateUnknown) {}
+        public void onDelete(Pod pod, boolean finalStateUnknown) {
+            tell(pod, true);
+        }
+
+        private void tell(Pod pod, boolean gone) {
+            eventsIn(pod.getMetadata().getNamespace()).add(new ClusterSlice.PodEvent(pod, gone));
+        }
     }
 }

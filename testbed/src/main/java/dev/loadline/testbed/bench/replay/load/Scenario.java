@@ -20,18 +20,16 @@ public record Scenario(List<Workload> workloads) {
             NODE_CORES.stream().mapToInt(Integer::intValue).sum();
     private static final double ROLLOUTS_A_DAY = 0.5;
 
-    /** Of all cores. It leaves some node room for the largest request, so no pod ever stays Pending. */
-    private static final double REQUESTED_SHARE = 0.7;
-
-    /** Under half load, requests shrink with the use, or they alone would keep every node occupied. */
-    private static final double MOST_REQUESTED_PER_USED = 1.4;
+    /** Under this load, requests shrink with the use, or they alone would keep every node occupied. */
+    private static final double FULLY_REQUESTED_LOAD = 0.5;
 
     /**
      * Deployments of 2 to 8 replicas. Requests are the mean use, wrong by up to 3 times either way, then scaled and capped.
      *
      * @param load the share of the cluster's cores that they use on average
+     * @param requested the share that they request
      */
-    public static Scenario of(Trace trace, double load, long seed) {
+    public static Scenario of(Trace trace, double load, double requested, long seed) {
         var random = new Random(seed);
         var drawn = new ArrayList<Workload>();
         double usedCores = 0;
@@ -40,7 +38,8 @@ public record Scenario(List<Workload> workloads) {
             drawn.add(workload);
             usedCores += workload.meanCores();
         }
-        double scale = Math.min(REQUESTED_SHARE, MOST_REQUESTED_PER_USED * load)
+        double scale = requested
+                * Math.min(1, load / FULLY_REQUESTED_LOAD)
                 * TOTAL_CORES
                 / drawn.stream()
                         .mapToDouble(workload -> workload.requestCores() * workload.replicas())
@@ -48,6 +47,14 @@ public record Scenario(List<Workload> workloads) {
         return new Scenario(drawn.stream()
                 .map(workload -> workload.withRequest(Math.min(Trace.MAX_CORES, workload.requestCores() * scale)))
                 .toList());
+    }
+
+    /** Of all cores. The cap on a pod's request can leave it under what was asked for. */
+    public double requestedShare() {
+        return workloads.stream()
+                        .mapToDouble(workload -> workload.requestCores() * workload.replicas())
+                        .sum()
+                / TOTAL_CORES;
     }
 
     public int pods() {

@@ -15,6 +15,10 @@ public record Workload(String name, Trace.Span use, List<Double> shares, double 
         return shares.size();
     }
 
+    public long requestMillicores() {
+        return Math.max(1, (long) (1000 * requestCores));
+    }
+
     public double cores(int replica, int step) {
         return use.cores(step) * shares.get(replica);
     }

@@ -12,7 +12,7 @@ class ScenarioTest {
 
     @Test
     void fillsTheClusterToTheLoadAndRequestsSeventyPercent() {
-        List<Workload> workloads = Scenario.of(steady(0.25), 0.5, 1).workloads();
+        List<Workload> workloads = Scenario.of(steady(0.25), 0.5, 0.7, 1).workloads();
 
         assertThat(workloads.stream().mapToDouble(Workload::meanCores).sum())
                 .isBetween(0.5 * CLUSTER_CORES, 0.5 * CLUSTER_CORES + 8 * 1.2 * 0.25);
@@ -30,8 +30,14 @@ class ScenarioTest {
     }
 
     @Test
+    void requestsTheShareThatIsAskedForAndLessUnderHalfLoad() {
+        assertThat(Scenario.of(steady(0.25), 0.5, 0.9, 1).requestedShare()).isCloseTo(0.9, within(0.001));
+        assertThat(Scenario.of(steady(0.25), 0.25, 0.9, 1).requestedShare()).isCloseTo(0.45, within(0.001));
+    }
+
+    @Test
     void noPodRequestsOverFourCores() {
-        assertThat(Scenario.of(steady(4), 0.5, 1).workloads())
+        assertThat(Scenario.of(steady(4), 0.5, 0.7, 1).workloads())
                 .extracting(Workload::requestCores)
                 .contains(4.0)
                 .allMatch(cores -> cores <= 4);
@@ -41,9 +47,9 @@ class ScenarioTest {
     void aSeedAlwaysDrawsTheSameWorkloads() {
         Trace trace = MadeUpTrace.of(1);
 
-        assertThat(Scenario.of(trace, 0.5, 7))
-                .isEqualTo(Scenario.of(trace, 0.5, 7))
-                .isNotEqualTo(Scenario.of(trace, 0.5, 8));
+        assertThat(Scenario.of(trace, 0.5, 0.7, 7))
+                .isEqualTo(Scenario.of(trace, 0.5, 0.7, 7))
+                .isNotEqualTo(Scenario.of(trace, 0.5, 0.7, 8));
     }
 
     @Test
