@@ -15,6 +15,7 @@ public final class PlacementBench implements Runnable {
     enum Part {
         FILLING,
         BURST,
+        TIMING,
         LARGE
     }
 
@@ -26,7 +27,7 @@ public final class PlacementBench implements Runnable {
             description = "Simulated seconds in a real one, while filling. Default: ${DEFAULT-VALUE}.")
     double speed = 12;
 
-    @Option(names = "--only", split = ",", description = "Some of: filling, burst, large.")
+    @Option(names = "--only", split = ",", description = "Some of: filling, burst, timing, large.")
     List<Part> parts = List.of(Part.values());
 
     public static void main(String[] args) {
@@ -49,9 +50,12 @@ public final class PlacementBench implements Runnable {
             if (parts.contains(Part.BURST)) {
                 System.out.printf("%n%s", new BurstScenario(bed, realTime, report).run());
             }
+            // Straight to the operator, not through the proxy that made two replicas take turns.
+            bed.replicas().webhook().routeTo(() -> List.of(operator.webhookPort()));
+            if (parts.contains(Part.TIMING)) {
+                TimingScenario.run(bed, realTime, report);
+            }
             if (parts.contains(Part.LARGE)) {
-                // Straight to the operator, not through the proxy that made two replicas take turns.
-                bed.replicas().webhook().routeTo(() -> List.of(operator.webhookPort()));
                 LargeScenario.run(bed, realTime, operator, report, seed);
             }
         }

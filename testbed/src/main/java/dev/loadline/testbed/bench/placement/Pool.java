@@ -103,6 +103,10 @@ final class Pool implements AutoCloseable {
         return Wait.patiently(count + " pods to be bound in " + name).until(this::pods, pods -> pods.size() == count);
     }
 
+    int boundPods() {
+        return pods().size();
+    }
+
     /** Nodes are numbered from 0 as they were added. */
     int nodeOf(Pod pod) {
         return nodes.indexOf(pod.getSpec().getNodeName());
