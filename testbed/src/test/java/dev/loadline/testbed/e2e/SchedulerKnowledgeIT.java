@@ -2,7 +2,7 @@ package dev.loadline.testbed.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import org.junit.jupiter.api.Test;
+
 import dev.loadline.api.Keys;
 import dev.loadline.api.NodeResourceStats;
 import dev.loadline.testbed.Testbed;
@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What the scheduler or the kubelet goes by, beyond a pod's own spec and the host's load. The first node is the coolest. */
 @EndToEnd(shared = true)
@@ -34,7 +35,8 @@ class SchedulerKnowledgeIT {
         }
 
         void run(int node, String kindOfTerm, String affinity, String app) {
-            String term = "{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: %s}}}".formatted(app);
+            String term =
+                    "{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: %s}}}".formatted(app);
             shop.createPod(
                     "about-%s-%d".formatted(app, node),
                     "",
@@ -59,7 +61,14 @@ class SchedulerKnowledgeIT {
 
         void patchStatus(int node, String json) {
             bed.kubectl()
-                    .run("patch", "node", pool.node(node), "--subresource=status", "--type=merge", "-p", "{\"status\": " + json + "}");
+                    .run(
+                            "patch",
+                            "node",
+                            pool.node(node),
+                            "--subresource=status",
+                            "--type=merge",
+                            "-p",
+                            "{\"status\": " + json + "}");
         }
     }
 
@@ -108,7 +117,8 @@ class SchedulerKnowledgeIT {
 
         scene.awaitHint("web", "", 1);
         // The API server drops the class's own name for it unless the gate DRAExtendedResource is on.
-        DeviceClass stored = bed.client().resources(DeviceClass.class).withName("gpu").require();
+        DeviceClass stored =
+                bed.client().resources(DeviceClass.class).withName("gpu").require();
         Stream.concat(
                         Stream.of("deviceclass.resource.kubernetes.io/gpu"),
                         Stream.ofNullable(stored.getSpec().getExtendedResourceName()))
