@@ -123,7 +123,7 @@ final class Packing {
     /** It counts there with at least what it uses now. Otherwise a node that is full would still draw every pod. */
     private Snapshot moving(Snapshot state, PodView pod, NodeFigures to) {
         ExpectedUsage expected = state.forecaster().expect(pod, state.now());
-        CpuAndMemory known = expected.use().minus(expected.guessedPartOf(expected.use()));
+        CpuAndMemory known = expected.known();
         CpuAndMemory use = use(pod).atLeast(known);
         var stated = new HintOptions(pod.options().strategy(), use.cores(), use.bytes(), List.of());
         return state.with(pod.replacement(state.now(), stated), to.name(), true);

@@ -6,7 +6,7 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.Policy;
-import dev.loadline.core.placement.cache.ExpectedUsage;
+import dev.loadline.core.model.policy.Thresholds;
 import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.NodeSnapshot;
 import dev.loadline.core.placement.cache.Snapshot;
@@ -29,21 +29,20 @@ import dev.loadline.core.placement.score.ScoringContext;
 import dev.loadline.core.placement.score.Shortlist;
 import dev.loadline.core.placement.score.Strategies;
 import dev.loadline.core.placement.score.Strategy;
-import dev.loadline.core.placement.score.SwingRoom;
-import dev.loadline.core.usage.WorkloadId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks the nodes for one pod: those that it can run on, then those that it prefers, then by its strategy. */
 final class NodeRanker {
+    private static final String REPLICA_IN_FLIGHT =
+            "another replica is on its way with no hint, and its node is not yet known";
+
     private final PodView pod;
-    private final @Nullable WorkloadId workload;
     private final Snapshot state;
     private final Listers listers;
     private final Query query;
@@ -92,7 +91,7 @@ final class NodeRanker {
         this.state = state;
         this.listers = listers;
         this.query = query;
-        workload = WorkloadId.of(pod);
+
         all = state.nodes();
         related = state.relatedTo(pod);
         list = new FeasibleNodes(all, query.purpose().length() == Purpose.ALL);
@@ -116,23 +115,19 @@ final class NodeRanker {
                     node -> !node.name().equals(query.closedNode()));
         }
         List<String> rejecting = leaveOutRejecting();
-        ExpectedUsage expected = state.forecaster().expect(pod, state.now());
-        List<Placed> ofWorkload = related.stream()
-                .filter(other -> !other.pod().deleting()
-                        && WorkloadId.orNamespace(other.pod()).equals(WorkloadId.orNamespace(pod)))
-                .toList();
-        var room =
-                new SwingRoom(strategy, pod, state.forecaster().swingCores(pod, state.now()), ofWorkload, list.nodes());
-        Function<NodeInfo, CandidateNode> withPod = node -> candidate(node, expected, room);
-        keepPreferred(withPod, expected.guessedPartOf(expected.use()));
+        var withPod = new Candidates(state, pod, strategy, related, list.nodes(), query.measured());
+        keepPreferred(withPod);
         if (list.nodes().isEmpty()) {
             return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
         }
         List<CandidateNode> candidates =
-                Shortlist.of(strategy, list.nodes(), query.purpose().length(), withPod);
+                Shortlist.of(strategy, list.nodes(), query.purpose().length(), withPod.leaving(), withPod::on);
         ScoreOrder order = strategy.order()
                 .apply(new ScoringContext(
-                        candidates, ofWorkload, query.lastRoundRobinNode(), (long) query.seed() << Integer.SIZE));
+                        candidates,
+                        withPod.ofWorkload(),
+                        query.lastRoundRobinNode(),
+                        (long) query.seed() << Integer.SIZE));
         List<CandidateNode> best = order.best(candidates, query.purpose().length());
         return new Ranking(
                 Ranking.Outcome.RANKED,
@@ -141,13 +136,13 @@ final class NodeRanker {
                 RankingExplanation.of(
                                 best.get(0),
                                 order.figure().apply(best.get(0)),
-                                expected,
+                                withPod.expected(),
                                 list.nodes().size())
                         + RankingExplanation.leftOut(rejecting),
                 list.ruledOut(),
-                warnings);
+                warnings,
+                ReplicaSpread.isUnforeseeable(pod, related, listers) ? REPLICA_IN_FLIGHT : null);
     }
-
     /** The nodes that the pod can run on, whatever their load. Empty too if that cannot be judged. */
     FeasibleNodes usable() {
         keepUsable().ifPresent(why -> list.filter(why, node -> false));
@@ -212,36 +207,39 @@ final class NodeRanker {
         return leftOut;
     }
 
-    private void keepPreferred(Function<NodeInfo, CandidateNode> withPod, CpuAndMemory guess) {
-        PreferenceScorer.keepBest(
-                list, pod, new InterPodAffinity(pod, related, listers), new PodTopologySpread(pod, all, related));
+    /** Each rule narrows what the last one left. Those after the pod's own wishes never leave nothing, unless its strategy ignores load. */
+    private void keepPreferred(Candidates withPod) {
+        PreferenceScorer.keepBest(list, pod, all, related, listers);
         String leftNode = query.purpose().leftNode();
         if (leftNode != null) {
             list.filter("its present node", node -> !node.name().equals(leftNode));
         }
         var scarce = new ScarceResources(pod, all, list);
-        Predicate<NodeInfo> calm = node -> !node.overloaded();
-        if (strategy.ignoresLoad()) {
-            list.filter("overloaded", calm);
-            list.filter(
-                    "overloaded once this pod is there",
-                    node -> !withPod.apply(node).wouldBeOverloaded());
-        } else {
-            list.prefer("overloaded", calm);
-        }
+        keepCalm(withPod);
         keepMonitored();
         // A new pod has to go somewhere. A move need not happen, so it never gives up the spread to find room.
-        ReplicaSpread.keepApart(
-                list,
-                pod,
-                related,
-                listers,
-                node -> leftNode != null
-                        || query.closedNode() != null
-                        || !withPod.apply(node).wouldSurelyBeOverloaded(guess));
-        scarce.keepFree(list);
+        boolean moving = leftNode != null || query.closedNode() != null;
+        ReplicaSpread.keepApart(list, pod, related, listers, node -> moving || withPod.hasRoom(node));
+        scarce.keepFree(list, withPod.wouldReach(Thresholds::medium).negate());
+        if (!strategy.packs()) {
+            withPod.requests().keepLastTenth(list, withPod.wouldReach(Thresholds::high));
+        }
         if (strategy.equals(Strategies.DEFAULT)) {
-            ImageLocality.prefer(list, pod, withPod);
+            ImageLocality.prefer(list, pod, withPod::on);
+        }
+    }
+
+    private void keepCalm(Candidates withPod) {
+        if (strategy.ignoresLoad()) {
+            list.filter("overloaded", withPod::isCalm);
+            list.filter(
+                    "overloaded once this pod is there",
+                    withPod.wouldReach(Thresholds::overloaded).negate());
+        } else if (list.anyMatch(withPod::isCalm)) {
+            list.filter("overloaded", withPod::isCalm);
+        } else {
+            // Too little memory kills, and too little CPU only slows.
+            list.prefer("short of memory with this pod", withPod::hasMemory);
         }
     }
 
@@ -260,24 +258,8 @@ final class NodeRanker {
         }
     }
 
-    /**
-     * Wrong guesses about different workloads tend to cancel out, but a guess about one is wrong for all its pods at
-     * once. So those count twice against each other, which spreads a burst of which nothing is known more thinly.
-     */
-    private CandidateNode candidate(NodeInfo node, ExpectedUsage expected, SwingRoom room) {
-        boolean home = pod.nodeName() != null && node.name().equals(pod.nodeName()) && node.sample() != null;
-        CpuAndMemory upcoming = home ? expected.use().minus(query.measured()) : expected.use();
-
-        CpuAndMemory uncertainty = workload == null
-                ? CpuAndMemory.NONE
-                : expected.uncertainty()
-                        .atMost(upcoming)
-                        .plus(node.forecast().uncertaintyByWorkload().getOrDefault(workload, CpuAndMemory.NONE));
-        return CandidateNode.of(node, pod.namespace(), upcoming, uncertainty, room.coresOn(node));
-    }
-
     private Ranking none(Ranking.Outcome outcome, String why) {
-        return new Ranking(outcome, strategy.name(), List.of(), why, list.ruledOut(), warnings);
+        return new Ranking(outcome, strategy.name(), List.of(), why, list.ruledOut(), warnings, null);
     }
 
     private static Ranking.Ranked ranked(CandidateNode candidate, ScoreOrder order) {

@@ -17,7 +17,6 @@ import dev.loadline.core.placement.cache.NodeSnapshot;
 import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.core.placement.cache.SchedulerCache;
 import dev.loadline.core.placement.cache.Snapshot;
-import dev.loadline.core.placement.score.ReplicaSpread;
 import dev.loadline.core.placement.score.Strategies;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
@@ -41,7 +40,6 @@ public final class Placement {
 
     private final Map<WorkloadId, String> lastRoundRobinNodes = Collections.synchronizedMap(new LruMap<>(MAX_TURNS));
     private final KubeletRejections rejections = new KubeletRejections();
-    private final UnhintedReplicas unhintedReplicas = new UnhintedReplicas();
     private final PlacementSettings settings;
     private final Listers listers;
     private final Collection<NodeState> withOpenMoves;
@@ -84,8 +82,7 @@ public final class Placement {
                 && !pod.hintedNodes().isEmpty()) {
             Optional.ofNullable(listers.optionsOf(pod).strategy())
                     .flatMap(Strategies::named)
-                    .ifPresent(strategy ->
-                            takeTurn(pod, strategy.name(), pod.hintedNodes().get(0)));
+                    .ifPresent(strategy -> takeTurn(pod, strategy.name(), pod.hintedNodes()));
         }
         cache.refresh(pod.nodeName(), now);
     }
@@ -114,24 +111,31 @@ public final class Placement {
         Hint hint = hint(pod, rank(state, pod, Purpose.HINT, lastTurn, hintId.hashCode(), CpuAndMemory.NONE), now);
         if (!trial) {
             assumedPods.forget(key);
-            if (!listers.overQuota(pod) && assume(pod, key, hint.ranking(), !again, now)) {
+            if (!listers.overQuota(pod)
+                    && assume(pod, key, hint.ranking().named(), !hint.terms().isEmpty(), now)) {
                 assumedPods.awaitCreation(key);
+                if (!again) {
+                    takeTurn(pod, hint.ranking().strategy(), hint.ranking().named());
+                }
             }
         }
         return hint;
     }
 
     /** A pod is being created that cannot be given a hint, so its node is not known. */
-    public void admitUnhinted(PodView pod, Instant now) {
-        if (ReplicaSpread.appliesTo(pod, listers)) {
-            unhintedReplicas.add(pod, now);
+    public synchronized void admitUnhinted(PodView pod, String hintId, Instant now) {
+        String key = AssumedPods.admissionKey(pod, hintId);
+        if (assume(pod, key, List.of(), false, now)) {
+            assumedPods.awaitCreation(key);
         }
     }
 
     /** Ranks the nodes for a pod that exists, and counts it on the best if it is still to be bound. */
     public synchronized Ranking advise(PodView pod, Instant now) {
         Ranking ranking = rankExisting(pod, Purpose.HINT, now);
-        assume(pod, pod.uid(), ranking, true, now);
+        if (!ranking.nodes().isEmpty() && assume(pod, pod.uid(), ranking.named(), false, now)) {
+            takeTurn(pod, ranking.strategy(), ranking.named());
+        }
         return ranking;
     }
 
@@ -187,7 +191,7 @@ public final class Placement {
     /** Whether a new pod gets terms is decided here alone. */
     private Hint hint(PodView pod, Ranking ranking, Instant now) {
         String obstacle = HintTerms.obstacle(pod, settings)
-                .or(() -> unhintedReplicas.obstacle(pod, now))
+                .or(() -> Optional.ofNullable(ranking.doubt()))
                 .orElse(null);
         return new Hint(
                 ranking,
@@ -215,7 +219,7 @@ public final class Placement {
         List<String> stopped = stoppedViews;
         if (!stopped.isEmpty()) {
             String why = "the operator has stopped following " + String.join(", ", stopped);
-            return new Ranking(Ranking.Outcome.NO_STATS, "", List.of(), why, List.of(), List.of());
+            return new Ranking(Ranking.Outcome.NO_STATS, "", List.of(), why, List.of(), List.of(), null);
         }
         var query = new NodeRanker.Query(
                 purpose,
@@ -241,14 +245,11 @@ public final class Placement {
                 .filter(entry -> entry.eviction().isOpenMove());
     }
 
-    /** Returns whether the pod is now counted on the best node. */
-    private boolean assume(PodView pod, String key, Ranking ranking, boolean takesTurn, Instant now) {
-        boolean onItsWay = !ranking.nodes().isEmpty() && pod.nodeName() == null && settings.placedNow(pod);
+    /** Returns whether the pod is on its way to a node, and so counts. */
+    private boolean assume(PodView pod, String key, List<String> bestNodes, boolean hasTerms, Instant now) {
+        boolean onItsWay = pod.nodeName() == null && settings.placedNow(pod);
         if (onItsWay) {
-            assumedPods.assume(key, pod, ranking.named().get(0), now);
-        }
-        if (onItsWay && takesTurn) {
-            takeTurn(pod, ranking.strategy(), ranking.named().get(0));
+            assumedPods.assume(key, pod, bestNodes, hasTerms, now);
         }
         return onItsWay;
     }
@@ -266,9 +267,9 @@ public final class Placement {
                 .orElse("");
     }
 
-    private void takeTurn(PodView pod, String strategy, String nodeName) {
-        if (strategy.equals(Strategies.ROUND_ROBIN.name())) {
-            lastRoundRobinNodes.put(WorkloadId.orNamespace(pod), nodeName);
+    private void takeTurn(PodView pod, String strategy, List<String> bestNodes) {
+        if (strategy.equals(Strategies.ROUND_ROBIN.name()) && !bestNodes.isEmpty()) {
+            lastRoundRobinNodes.put(WorkloadId.orNamespace(pod), bestNodes.get(0));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.loadline.core.placement;
 
 import dev.loadline.core.model.pod.PodHint;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a pod should go, and why.
@@ -10,6 +11,7 @@ import java.util.List;
  * @param explanation the figures behind the first node, or why there is no hint
  * @param ruledOut the nodes that are not ranked; filled in only for an explanation
  * @param warnings what is wrong with the annotations of the pod or its namespace
+ * @param doubt why the scheduler knows better than this ranking, if it does
  */
 public record Ranking(
         Outcome outcome,
@@ -17,7 +19,8 @@ public record Ranking(
         List<Ranked> nodes,
         String explanation,
         List<RuledOut> ruledOut,
-        List<String> warnings) {
+        List<String> warnings,
+        @Nullable String doubt) {
 
     public enum Outcome {
         RANKED,

@@ -24,7 +24,7 @@ class HintTermsTest {
         List<Ranking.Ranked> ranked = IntStream.range(0, nodes)
                 .mapToObj(i -> new Ranking.Ranked("n" + i, 0, 0, true, false, false, ""))
                 .toList();
-        var ranking = new Ranking(Ranking.Outcome.RANKED, "least-loaded", ranked, "", List.of(), List.of());
+        var ranking = new Ranking(Ranking.Outcome.RANKED, "least-loaded", ranked, "", List.of(), List.of(), null);
 
         assertThat(HintTerms.of(ranking, PodViews.of(TestCluster.pod().build()).constraints()).stream()
                         .skip(1))

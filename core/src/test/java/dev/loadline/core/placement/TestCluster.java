@@ -155,7 +155,8 @@ public final class TestCluster {
         state.pods().remove(PodViews.of(pod).fullName());
     }
 
-    private Pod stored(Pod pod) {
+    /** With the name, the UID and the time that the API server would give it. */
+    public Pod stored(Pod pod) {
         serial++;
         pod.getMetadata().setName("pod-" + serial);
         pod.getMetadata().setUid("uid-" + serial);

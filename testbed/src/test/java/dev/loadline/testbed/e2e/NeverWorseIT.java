@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
+import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.MergePatch;
+import dev.loadline.testbed.cluster.RawStats;
 import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -97,6 +99,46 @@ class NeverWorseIT {
                         "train",
                         "containers: [{name: main, image: none, resources: {limits: {cpu: 4, example.com/gpu: 1}}}]"))
                 .isEqualTo("gpu-0");
+    }
+
+    @Test
+    void aRolloutsPodsTakeThePlacesOfTheOldOnesAndLeaveTheDatabaseAlone() {
+        var test = new Case("rollout", 0, 0, 40);
+        test.annotateNamespace(Keys.EXPECTED_CPU + "=4400m", "use 4400m");
+        List<Pod> old = test.shop.deploy("web", 2, test.spec("1"));
+        for (Pod pod : old) {
+            String node = pod.getSpec().getNodeName();
+            Map<String, Object> status = RawStats.status(FakeNode.named(node), 55, 10);
+            status.put(
+                    "pods",
+                    List.of(Map.of(
+                            "namespace", "rollout", "name", pod.getMetadata().getName(), "cpu", "4400m")));
+            bed.stats().report(node, status);
+            test.shop.awaitReason("nodeSelector: {kubernetes.io/hostname: %s}".formatted(node), "55% of 8 cores");
+        }
+
+        bed.kubectl().run("rollout", "restart", "deployment/web", "--namespace=rollout");
+        bed.kubectl().run("rollout", "status", "deployment/web", "--namespace=rollout");
+
+        List<Pod> pods = test.shop.bound("web", 2);
+        assertThat(byNode(pods)).containsOnlyKeys("rollout-0", "rollout-1");
+        assertThat(pods)
+                .allMatch(pod -> pod.getMetadata().getAnnotations().containsKey("kubectl.kubernetes.io/restartedAt"));
+    }
+
+    @Test
+    void podsWithLargeRequestsLeaveRoomOnEveryNodeForAHardSpread() {
+        var test = new Case("tenth", 0, 40, 40);
+        test.annotateNamespace(Keys.EXPECTED_CPU + "=10m", "use 10m");
+        test.shop.job("idle", 16, test.spec("500m"));
+
+        List<Pod> spread = test.shop.deploy(
+                "web",
+                3,
+                test.spec("500m")
+                        + ", topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}]");
+
+        assertThat(byNode(spread)).hasSize(3);
     }
 
     @Test

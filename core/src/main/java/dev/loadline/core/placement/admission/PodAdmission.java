@@ -141,7 +141,7 @@ public final class PodAdmission {
         Instant now = clock.instant();
         if (review.tooLarge()) {
             if (!review.trial()) {
-                placement.admitUnhinted(pod, now);
+                placement.admitUnhinted(pod, HintIds.next(now), now);
             }
             return new Answer("too-large", HintPatch.removing(review.earlierTerms())::against, List.of(TOO_LARGE));
         }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,8 +15,11 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Follows each pod from being sent to a node, through being bound there or elsewhere, to its end. */
+/** The one record of pods in flight, hinted or not. It follows each from its admission, through being bound, to its end. */
 public final class AssumedPods {
+    /** Where a pod counts for which no node is named. */
+    private static final String UNKNOWN_NODE = "";
+
     /** A pod that was admitted and has not appeared by then was most likely refused by a later check. */
     private static final Duration APPEAR_TIMEOUT = Duration.ofSeconds(5);
 
@@ -58,31 +62,43 @@ public final class AssumedPods {
             if (nodeName != null && pod.rejected() && !pod.tiedToNode()) {
                 rejections.note(pod, nodeName, earlier == null ? notAfter(pod.createdAt(), now) : now, now);
             }
+            Optional.ofNullable(earlier).ifPresent(cache::noteDeparture);
             return false;
         }
         if (nodeName != null) {
-            add(pod.uid(), new PodInfo(pod, nodeName, true, boundSince));
+            add(pod.uid(), new PodInfo(pod, nodeName, PodInfo.Stage.BOUND, boundSince));
         } else if (pod.nominatedNode() != null && !pod.deleting()) {
-            assume(pod.uid(), pod, pod.nominatedNode(), now);
-        } else if (!pod.hintedNodes().isEmpty() && !pod.deleting() && settings.placedNow(pod)) {
+            assume(pod.uid(), pod, List.of(), true, now);
+        } else if (!pod.deleting()
+                && settings.placedNow(pod)
+                && (!pod.health().unschedulable() || !pod.hintedNodes().isEmpty())) {
             Instant since = earlier == null ? notAfter(pod.createdAt(), now) : earlier.since();
-            assume(pod.uid(), pod, pod.hintedNodes().get(0), since);
+            assume(
+                    pod.uid(),
+                    pod,
+                    pod.hintedNodes(),
+                    pod.hint() != null && pod.hint().applied(),
+                    since);
         }
         expire(now);
         return earlier == null;
     }
 
     public void forget(String key) {
-        remove(key);
+        Optional.ofNullable(remove(key)).ifPresent(cache::noteDeparture);
     }
 
     /**
-     * Counts the pod on the node until it is bound, or the time for that has passed. A nominated pod counts where it
+     * Counts the pod on the best node until it is bound, or the time for that has passed. A nominated pod counts where it
      * is nominated instead, for as long as its victims take to go.
      */
-    public void assume(String key, PodView pod, String nodeName, Instant since) {
+    public void assume(String key, PodView pod, List<String> bestNodes, boolean hasTerms, Instant since) {
         remove(key);
-        var podInfo = new PodInfo(pod, Objects.requireNonNullElse(pod.nominatedNode(), nodeName), false, since);
+        String node =
+                Objects.requireNonNullElse(pod.nominatedNode(), bestNodes.isEmpty() ? UNKNOWN_NODE : bestNodes.get(0));
+        // Under a dry run, the next hints say what they would have said.
+        boolean sent = hasTerms || pod.nominatedNode() != null || cache.isDryRun(node);
+        var podInfo = new PodInfo(pod, node, sent ? PodInfo.Stage.SENT : PodInfo.Stage.UNSTEERED, since);
         add(key, podInfo);
         if (!podInfo.nominated()) {
             deadlines.add(new Deadline(since.plus(settings.bindTimeout()), key, podInfo));

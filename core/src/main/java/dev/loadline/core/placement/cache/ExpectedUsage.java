@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param uncertainty how much more a guess may turn out to be: as much again, within the limits
  */
 public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source cpuSource, Source memorySource) {
-    /** Pods that use less than this may be waiting for their work. */
-    private static final double WORKING_CORES = 0.05;
+    /** Pods that use this share of the guess are as likely to be working as to be waiting for their work. */
+    private static final double WORKING_SHARE = 0.1;
 
     public enum Source {
         ANNOTATION("as annotated"),
@@ -66,10 +66,13 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
         CpuAndMemory limits = resources.limits();
         CpuAndMemory.Partial learned = starting ? estimate.starting() : estimate.running();
         CpuAndMemory capped = guess.atMost(limits);
-        // A pod that was seen briefly may have been idle, so the guess gives way only as evidence builds up.
+        // Pods may idle before they work, so the guess gives way only as they are seen for longer, or seen to work.
         CpuAndMemory least = capped.times(1 - estimate.evidence());
-        double leastCores = loweredForWork(
-                least.cores(), learned.cores(), resources.requests().cores());
+        double leastCores = Math.min(
+                least.cores(),
+                Math.max(
+                        resources.requests().cores(),
+                        capped.cores() * chanceOfIdling(learned.cores(), capped.cores())));
         var cpu = Amount.of(options.expectedCores(), learned.cores(), leastCores, capped.cores());
         var memory = Amount.of(options.expectedBytes(), learned.bytes(), least.bytes(), capped.bytes());
         CpuAndMemory use = new CpuAndMemory(cpu.value(), memory.value()).atMost(limits);
@@ -82,16 +85,14 @@ public record ExpectedUsage(CpuAndMemory use, CpuAndMemory uncertainty, Source c
                 memory.source());
     }
 
-    /**
-     * Pods that are seen to work are not idle, so their figure counts as much as the guess. Otherwise a burst of light
-     * pods would make its nodes look full, and push the next workload onto the smallest ones. The result is not under
-     * the requests, which is what the scheduler goes by.
-     */
-    private static double loweredForWork(double guessCores, @Nullable Double seenCores, double requestedCores) {
-        if (seenCores == null || seenCores < WORKING_CORES) {
-            return guessCores;
-        }
-        return Math.min(guessCores, Math.max(requestedCores, (guessCores + seenCores) / 2));
+    private static double chanceOfIdling(@Nullable Double seenCores, double guessCores) {
+        double working = seenCores == null || guessCores == 0 ? 0 : seenCores / (WORKING_SHARE * guessCores);
+        return 1 / (1 + Math.pow(working, 4));
+    }
+
+    /** The part of its use that is no guess. */
+    public CpuAndMemory known() {
+        return use.minus(guessedPartOf(use));
     }
 
     /** The part of an amount that is only a guess. */

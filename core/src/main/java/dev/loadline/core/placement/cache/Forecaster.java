@@ -37,6 +37,11 @@ public final class Forecaster {
                 0, Math.min(estimate.swingCores(), pod.resources().limits().cores() - estimate.meanCores()));
     }
 
+    /** The least that a pod of which nothing is known is expected to use. */
+    public CpuAndMemory leastGuess() {
+        return settings.guess();
+    }
+
     public ExpectedUsage expect(PodView pod, Instant now) {
         return expect(pod, guessFor(pod), true, now);
     }
@@ -94,9 +99,10 @@ public final class Forecaster {
             }
         }
 
-        Map<PodInfo, CpuAndMemory> measured = newcomers.isEmpty() ? Map.of() : MeasuredPods.of(pods, snapshot.sample());
+        var measured = new MeasuredPods(List.copyOf(pods), snapshot);
+        var upcomingByPod = new HashMap<PodInfo, CpuAndMemory>();
         CpuAndMemory learned = CpuAndMemory.NONE;
-        CpuAndMemory guessed = CpuAndMemory.NONE;
+        var stated = new UnverifiedLoad(size);
         var claimed = new UnverifiedLoad(size);
         var uncertainties = new HashMap<WorkloadId, CpuAndMemory>();
         int newPods = 0;
@@ -105,12 +111,12 @@ public final class Forecaster {
             boolean sent = !podInfo.bound() || pod.hint() != null;
             // No guess is made for other people's pods: a new node's DaemonSets alone would fill it.
             ExpectedUsage expected = expect(pod, sent ? guessFor(pod) : guessForUnhinted(pod, snapshot), true, now);
-            CpuAndMemory upcoming =
-                    expected.use().atMost(size).minus(measured.getOrDefault(podInfo, CpuAndMemory.NONE));
+            CpuAndMemory upcoming = expected.use().atMost(size).minus(measured.of(podInfo));
+            upcomingByPod.put(podInfo, upcoming);
             CpuAndMemory learnedPart = expected.learnedPartOf(upcoming);
             learned = learned.plus(learnedPart);
             claimed.add(pod.namespace(), upcoming.minus(learnedPart));
-            guessed = guessed.plus(expected.guessedPartOf(upcoming));
+            stated.add(pod.namespace(), upcoming.minus(learnedPart).minus(expected.guessedPartOf(upcoming)));
             uncertainties.merge(
                     WorkloadId.orNamespace(pod), expected.uncertainty().atMost(upcoming), CpuAndMemory::plus);
             newPods += sent ? 1 : 0;
@@ -120,10 +126,12 @@ public final class Forecaster {
                 pods,
                 new NodeForecast(
                         size,
-                        loadOf(snapshot, pods, now),
+                        loadOf(snapshot, pods, now).minus(measured.departed()),
+                        measured,
+                        Map.copyOf(upcomingByPod),
                         learned,
                         claimed.done(),
-                        guessed,
+                        stated.done(),
                         Map.copyOf(uncertainties),
                         swings.values().stream()
                                 .mapToDouble(swing -> swing * swing)

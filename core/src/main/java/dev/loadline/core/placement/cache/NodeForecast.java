@@ -13,7 +13,7 @@ import java.util.Map;
  * @param measured by its stats, or estimated if it has no fresh ones
  * @param learned to come from pods whose workload has been measured elsewhere
  * @param unverified to come from pods that only say so, or for which there is only a guess
- * @param guessed the part of {@code unverified} that is a guess
+ * @param stated the part of {@code unverified} that is no guess
  * @param uncertaintyByWorkload by workload, how much more than guessed may be to come
  * @param squaredSwings for each workload, the swings of its pods here added up and squared; summed, in cores squared
  * @param stayingPods how many pods count here and are not being deleted
@@ -27,9 +27,11 @@ import java.util.Map;
 public record NodeForecast(
         CpuAndMemory size,
         CpuAndMemory measured,
+        MeasuredPods measuredPods,
+        Map<PodInfo, CpuAndMemory> upcomingByPod,
         CpuAndMemory learned,
         UnverifiedLoad unverified,
-        CpuAndMemory guessed,
+        UnverifiedLoad stated,
         Map<WorkloadId, CpuAndMemory> uncertaintyByWorkload,
         double squaredSwings,
         int stayingPods,
@@ -45,6 +47,16 @@ public record NodeForecast(
 
     public CpuAndMemory upcoming(String namespace) {
         return learned.plus(unverified.seenFrom(namespace));
+    }
+
+    /** The part of {@link #upcoming} that is no guess. */
+    public CpuAndMemory known(String namespace) {
+        return learned.plus(stated.seenFrom(namespace));
+    }
+
+    /** All that one of its pods adds to the node's load, measured or to come. */
+    public CpuAndMemory loadOf(PodInfo podInfo) {
+        return measuredPods.of(podInfo).plus(upcomingByPod.getOrDefault(podInfo, CpuAndMemory.NONE));
     }
 
     /** The part of other namespaces' unverified load that {@link #upcoming} leaves out. */
@@ -69,14 +81,18 @@ public record NodeForecast(
         return requestedSoon.isEmpty() && nominated.isEmpty() ? unrequested : CpuAndMemory.NONE;
     }
 
-    /**
-     * CPU and memory as one figure, with so much more in use. It is like the larger of the two shares, but still moved by
-     * the other when many nodes share a level of the first.
-     */
+    /** CPU and memory as one figure, with so much more in use. */
     public double loadWith(double moreCores, double moreBytes) {
-        double cpu = share(measured.cores() + moreCores, size.cores());
-        double memory = share(measured.bytes() + moreBytes, size.bytes());
-        return Math.sqrt(Math.sqrt(cpu * cpu * cpu * cpu + memory * memory * memory * memory));
+        return combined(
+                share(Math.max(0, measured.cores() + moreCores), size.cores()),
+                share(Math.max(0, measured.bytes() + moreBytes), size.bytes()));
+    }
+
+    /** Like the larger of two shares, but still moved by the other when many nodes share a level of the first. */
+    public static double combined(double first, double second) {
+        return second == 0
+                ? first
+                : Math.sqrt(Math.sqrt(first * first * first * first + second * second * second * second));
     }
 
     /** A node that reports no size counts as full. */

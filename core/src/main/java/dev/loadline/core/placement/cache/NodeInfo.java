@@ -85,6 +85,14 @@ public record NodeInfo(
                 && (constraints.requiredNodes().isEmpty() || NodeTerm.allow(constraints.requiredNodes(), node()));
     }
 
+    /** By its load now, with so much coming and going. */
+    public boolean isOverloadedWith(CpuAndMemory coming, CpuAndMemory leaving) {
+        CpuAndMemory use = forecast.measured().plus(coming).minus(leaving);
+        return snapshot.overloadedAt(
+                100 * NodeForecast.share(use.cores(), forecast.size().cores()),
+                100 * NodeForecast.share(use.bytes(), forecast.size().bytes()));
+    }
+
     public boolean uses(HostPort port) {
         return pods.stream()
                 .flatMap(podInfo -> podInfo.pod().resources().hostPorts().stream())

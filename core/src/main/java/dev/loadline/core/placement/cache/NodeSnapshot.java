@@ -7,6 +7,8 @@ import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.StatsView;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSample however old; null if the node never had stats
  * @param sampleSeenAt when the operator saw that sample arrive, by its own clock
  * @param judgedOverloaded by the stored verdict, which is lifted when the stats go stale
+ * @param departed the pods that have gone since the sample came
  */
 public record NodeSnapshot(
         NodeView node,
@@ -23,7 +26,8 @@ public record NodeSnapshot(
         boolean fresh,
         Instant sampleSeenAt,
         boolean judgedOverloaded,
-        boolean dryRun) {
+        boolean dryRun,
+        List<PodInfo> departed) {
 
     public static NodeSnapshot of(NodeState state) {
         StatsView stats = state.stats();
@@ -34,7 +38,8 @@ public record NodeSnapshot(
                 state.fresh(),
                 stats == null ? Instant.EPOCH : stats.arrivedAt(),
                 state.overloaded(),
-                state.dryRun());
+                state.dryRun(),
+                List.of());
     }
 
     /** Null unless the stats are fresh. */
@@ -57,10 +62,25 @@ public record NodeSnapshot(
                 || memoryPercent >= policy.memory().overloaded();
     }
 
-    /** Keeps the last sample of a node whose stats were deleted, or can no longer be read. */
+    /** Keeps the last sample of a node whose stats were deleted, or can no longer be read, and what has gone since a sample. */
     NodeSnapshot following(@Nullable NodeSnapshot earlier) {
-        return lastSample == null && earlier != null && earlier.node.uid().equals(node.uid())
-                ? new NodeSnapshot(node, policy, earlier.lastSample, false, earlier.sampleSeenAt, false, dryRun)
+        if (earlier == null || !earlier.node.uid().equals(node.uid())) {
+            return this;
+        }
+        if (lastSample == null) {
+            return new NodeSnapshot(
+                    node, policy, earlier.lastSample, false, earlier.sampleSeenAt, false, dryRun, List.of());
+        }
+        return fresh && lastSample.equals(earlier.lastSample) ? withDeparted(earlier.departed) : this;
+    }
+
+    NodeSnapshot without(PodInfo gone) {
+        return fresh
+                ? withDeparted(Stream.concat(departed.stream(), Stream.of(gone)).toList())
                 : this;
+    }
+
+    private NodeSnapshot withDeparted(List<PodInfo> pods) {
+        return new NodeSnapshot(node, policy, lastSample, fresh, sampleSeenAt, judgedOverloaded, dryRun, pods);
     }
 }

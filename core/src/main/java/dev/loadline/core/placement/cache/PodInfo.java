@@ -9,11 +9,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param since when it was sent, bound or started, whichever came last
  */
-public record PodInfo(PodView pod, String nodeName, boolean bound, Instant since) {
+public record PodInfo(PodView pod, String nodeName, Stage stage, Instant since) {
+    /** How sure its node is. */
+    public enum Stage {
+        BOUND,
+        /** By its terms, or by the scheduler's nomination. */
+        SENT,
+        /** It has no terms, so its node is at best the one that a hint would have named. */
+        UNSTEERED
+    }
+
+    public boolean bound() {
+        return stage == Stage.BOUND;
+    }
 
     /** Whether the scheduler is keeping room for it on this node. */
     boolean nominated() {
-        return !bound && pod.nominatedNode() != null;
+        return !bound() && pod.nominatedNode() != null;
     }
 
     /** A pod that is being admitted has no UID, and is told from its replicas by nothing else. */

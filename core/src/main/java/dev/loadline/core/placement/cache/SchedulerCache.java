@@ -104,6 +104,25 @@ public final class SchedulerCache {
         invalidate(podInfo.nodeName());
     }
 
+    /** For a pod that has been removed for good. Until its node's next sample, what that holds of the pod counts as free. */
+    synchronized void noteDeparture(PodInfo podInfo) {
+        Entry entry = entries.get(podInfo.nodeName());
+        if (entry != null
+                && entry.node != null
+                && podInfo.bound()
+                && podInfo.since().isBefore(entry.node.sampleSeenAt())) {
+            entry.node = entry.node.without(podInfo);
+            invalidate(podInfo.nodeName());
+        }
+    }
+
+    synchronized boolean isDryRun(String nodeName) {
+        return Optional.ofNullable(entries.get(nodeName))
+                .map(entry -> entry.node)
+                .filter(NodeSnapshot::dryRun)
+                .isPresent();
+    }
+
     private synchronized Collection<PodInfo> relatedTo(PodView pod) {
         return index.relatedTo(pod, listers);
     }

@@ -40,11 +40,23 @@ public final class Snapshot {
             Instant now) {}
 
     /** A pod that counts somewhere. {@code node} is absent if that node is not known. */
-    public record Placed(
-            PodView pod, boolean bound, @Nullable NodeInfo node) {
+    public record Placed(PodInfo info, @Nullable NodeInfo node) {
+        public PodView pod() {
+            return info.pod();
+        }
+
+        public boolean bound() {
+            return info.bound();
+        }
+
+        /** Whether it is on its way with no terms, and may land on any node. */
+        public boolean unsteered() {
+            return info.stage() == PodInfo.Stage.UNSTEERED;
+        }
+
         /** The scheduler spreads no pod away from one that is being deleted. */
         public boolean isSelected(String namespace, Selector selector) {
-            return !pod.deleting() && pod.namespace().equals(namespace) && selector.matches(pod.labels());
+            return !pod().deleting() && pod().namespace().equals(namespace) && selector.matches(pod().labels());
         }
 
         /** How many of them each node has, by its name. */
@@ -93,19 +105,20 @@ public final class Snapshot {
 
     /** What the stats of its node hold of a pod: nothing, if they know neither it nor its workload. */
     public CpuAndMemory measured(PodView pod) {
-        return node(pod.nodeName()).stream()
-                .flatMap(node -> MeasuredPods.of(node.pods(), node.sample()).entrySet().stream())
-                .filter(use -> use.getKey().isOf(pod))
-                .map(Map.Entry::getValue)
-                .findFirst()
+        return node(pod.nodeName())
+                .flatMap(node -> node.pods().stream()
+                        .filter(other -> other.isOf(pod))
+                        .findFirst()
+                        .map(node.forecast().measuredPods()::of))
                 .orElse(CpuAndMemory.NONE);
     }
 
-    /** The same for every pod that the stats hold, by its UID. */
+    /** The same for every pod, by its UID. */
     public Map<String, CpuAndMemory> measuredByUid() {
         var uses = new HashMap<String, CpuAndMemory>();
-        nodes().forEach(node -> MeasuredPods.of(node.pods(), node.sample())
-                .forEach((podInfo, use) -> uses.put(podInfo.pod().uid(), use)));
+        nodes().forEach(node -> node.pods()
+                .forEach(podInfo -> uses.put(
+                        podInfo.pod().uid(), node.forecast().measuredPods().of(podInfo))));
         return uses;
     }
 
@@ -119,8 +132,7 @@ public final class Snapshot {
             }
         });
         return related.stream()
-                .map(other -> new Placed(
-                        other.pod(), other.bound(), node(other.nodeName()).orElse(null)))
+                .map(other -> new Placed(other, node(other.nodeName()).orElse(null)))
                 .toList();
     }
 
@@ -139,12 +151,15 @@ public final class Snapshot {
         return changing(
                 pod.nodeName(),
                 other -> other.isOf(pod),
-                new PodInfo(pod, String.valueOf(pod.nodeName()), true, pod.startedAt()));
+                new PodInfo(pod, String.valueOf(pod.nodeName()), PodInfo.Stage.BOUND, pod.startedAt()));
     }
 
     /** As if a new pod had been sent to the node, or bound to it. */
     public Snapshot with(PodView pod, String nodeName, boolean bound) {
-        return changing(nodeName, other -> false, new PodInfo(pod, nodeName, bound, now()));
+        return changing(
+                nodeName,
+                other -> false,
+                new PodInfo(pod, nodeName, bound ? PodInfo.Stage.BOUND : PodInfo.Stage.SENT, now()));
     }
 
     public Snapshot withoutNode(String name) {

@@ -3,6 +3,7 @@ package dev.loadline.core.placement.filter;
 import dev.loadline.core.cache.Listers;
 import dev.loadline.core.model.constraint.PodTerm;
 import dev.loadline.core.model.namespace.NamespaceView;
+import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.cache.Snapshot.Placed;
@@ -79,6 +80,15 @@ public final class InterPodAffinity {
         byTopologyKey
                 .computeIfAbsent(term.topologyKey(), TopologyCounts::new)
                 .add(other.node(), term.anti() ? -weight : weight);
+    }
+
+    /** Whether other pods have a preference about this one. */
+    public boolean isWeighedByOthers() {
+        NamespaceView namespace = listers.namespace(pod.namespace());
+        return related.stream()
+                .anyMatch(other -> !ControllerId.of(pod).owns(other.pod())
+                        && other.pod().constraints().podTerms().stream()
+                                .anyMatch(term -> !(term.required() && term.anti()) && term.matches(pod, namespace)));
     }
 
     private void requireAffinity(FeasibleNodes list) {

@@ -34,19 +34,9 @@ public final class DefaultScheduler {
             List<Placed> related,
             Listers listers) {
         List<NodeInfo> nodes = feasible.nodes();
-        double[] scores = PreferenceScorer.scores(
-                feasible,
-                pod,
-                hintWeight,
-                new InterPodAffinity(pod, related, listers),
-                new PodTopologySpread(pod, all, related));
-        double[] spread = defaultSpread(nodes, pod, ReplicaSpread.otherReplicas(pod, related, listers));
-        ToDoubleFunction<NodeInfo> byImages = ImageLocality.schedulerScore(pod, all);
+        double[] scores = scores(feasible, pod, hintWeight, all, related, listers);
         int best = 0;
         for (int i = 0; i < scores.length; i++) {
-            scores[i] += PreferenceScorer.SPREAD_WEIGHT * spread[i]
-                    + byRequests(nodes.get(i), pod)
-                    + byImages.applyAsDouble(nodes.get(i));
             best = scores[i] > scores[best]
                             || (scores[i] == scores[best] && nodes.get(i).name().equals(hinted))
                     ? i
@@ -55,7 +45,33 @@ public final class DefaultScheduler {
         return nodes.get(best);
     }
 
-    private static double[] defaultSpread(List<NodeInfo> nodes, PodView pod, List<Placed> replicas) {
+    /** One for each of the feasible nodes, in order. */
+    public static double[] scores(
+            FeasibleNodes feasible,
+            PodView pod,
+            ToDoubleFunction<NodeInfo> hintWeight,
+            List<NodeInfo> all,
+            List<Placed> related,
+            Listers listers) {
+        List<NodeInfo> nodes = feasible.nodes();
+        double[] scores = PreferenceScorer.scores(
+                feasible,
+                pod,
+                hintWeight,
+                new InterPodAffinity(pod, related, listers),
+                new PodTopologySpread(pod, all, related));
+        double[] spread = defaultSpread(nodes, pod, ReplicaSpread.otherReplicas(pod, related, listers));
+        ToDoubleFunction<NodeInfo> byImages = ImageLocality.schedulerScore(pod, all);
+        Arrays.setAll(
+                scores,
+                i -> scores[i]
+                        + PreferenceScorer.SPREAD_WEIGHT * spread[i]
+                        + byRequests(nodes.get(i), pod)
+                        + byImages.applyAsDouble(nodes.get(i)));
+        return scores;
+    }
+
+    static double[] defaultSpread(List<NodeInfo> nodes, PodView pod, List<Placed> replicas) {
         double[] crowding = new double[nodes.size()];
         if (!pod.constraints().spread().isEmpty()) {
             return crowding;

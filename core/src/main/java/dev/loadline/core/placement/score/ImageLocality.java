@@ -2,7 +2,6 @@ package dev.loadline.core.placement.score;
 
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
-import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.policy.Thresholds;
 import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.filter.FeasibleNodes;
@@ -73,12 +72,6 @@ public final class ImageLocality {
     private static boolean isCoolEnough(CandidateNode node, String namespace, double coolestLoad) {
         CpuAndMemory allowance = node.forecast().size().times(MAX_UNMEASURED_SHARE);
         return node.forecast().upcoming(namespace).minus(allowance).equals(CpuAndMemory.NONE)
-                && staysUnder(node, node.load() <= coolestLoad + MARGIN_SHARE ? Thresholds::high : Thresholds::medium);
-    }
-
-    private static boolean staysUnder(CandidateNode node, ToDoubleFunction<Thresholds> percent) {
-        Policy policy = node.snapshot().policy();
-        return 100 * node.cpu() < percent.applyAsDouble(policy.cpu())
-                && 100 * node.memory() < percent.applyAsDouble(policy.memory());
+                && !node.wouldReach(node.load() <= coolestLoad + MARGIN_SHARE ? Thresholds::high : Thresholds::medium);
     }
 }

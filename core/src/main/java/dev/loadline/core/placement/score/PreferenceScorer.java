@@ -1,10 +1,12 @@
 package dev.loadline.core.placement.score;
 
+import dev.loadline.core.cache.Listers;
 import dev.loadline.core.model.constraint.NodePreference;
 import dev.loadline.core.model.constraint.PodConstraints;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.placement.cache.NodeInfo;
+import dev.loadline.core.placement.cache.Snapshot.Placed;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.InterPodAffinity;
 import dev.loadline.core.placement.filter.PodTopologySpread;
@@ -32,8 +34,10 @@ public final class PreferenceScorer {
     private record Weighted(double weight, double[] scores) {}
 
     public static void keepBest(
-            FeasibleNodes list, PodView pod, InterPodAffinity podAffinity, PodTopologySpread spread) {
+            FeasibleNodes list, PodView pod, List<NodeInfo> all, List<Placed> related, Listers listers) {
         PodConstraints constraints = pod.constraints();
+        var podAffinity = new InterPodAffinity(pod, related, listers);
+        var spread = new PodTopologySpread(pod, all, related);
         List<Weighted> parts = parts(
                 list,
                 constraints.preferredNodes().isEmpty()
@@ -41,6 +45,14 @@ public final class PreferenceScorer {
                         : node -> preferredWeight(constraints.preferredNodes(), node.node()),
                 podAffinity,
                 spread);
+        // A pod's own wishes come before the spread of its replicas. Those of others are set against it, as the
+        // scheduler does.
+        if (podAffinity.isWeighedByOthers()) {
+            parts.add(new Weighted(
+                    SPREAD_WEIGHT,
+                    DefaultScheduler.defaultSpread(
+                            list.nodes(), pod, ReplicaSpread.otherReplicas(pod, related, listers))));
+        }
         Predicate<NodeInfo> untainted = node -> softTaints(constraints, node) == 0;
         Function<NodeInfo, String> detail = node -> whyWorse(constraints, node.node());
         // Most pods prefer only to avoid taints, and that needs no score for each of thousands of nodes.

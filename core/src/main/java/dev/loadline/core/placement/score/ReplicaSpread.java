@@ -25,10 +25,6 @@ public final class ReplicaSpread {
 
     private ReplicaSpread() {}
 
-    public static boolean appliesTo(PodView pod, Listers listers) {
-        return pod.origin().replicated() || listers.serviceSelectorOf(pod).isPresent();
-    }
-
     /**
      * Where the pod's replicas would be closer together than is promised, and than they are now, if it went from one node to
      * the other. Its own hard constraints count too: the scheduler judges those while the pod is still there.
@@ -58,6 +54,12 @@ public final class ReplicaSpread {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether so many replicas are on their way with no terms that any node may get its share. The scheduler will see where they land. */
+    public static boolean isUnforeseeable(PodView pod, List<Placed> related, Listers listers) {
+        List<Placed> others = otherReplicas(pod, related, listers);
+        return others.stream().filter(Placed::unsteered).count() >= nodeShare(others.size() + 1);
     }
 
     public static void keepApart(

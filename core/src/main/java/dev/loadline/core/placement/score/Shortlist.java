@@ -1,5 +1,6 @@
 package dev.loadline.core.placement.score;
 
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.placement.cache.NodeInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,7 +14,11 @@ public final class Shortlist {
 
     /** Holds the best {@code count}, and may hold any other.  */
     public static List<CandidateNode> of(
-            Strategy strategy, List<NodeInfo> nodes, int count, Function<NodeInfo, CandidateNode> candidate) {
+            Strategy strategy,
+            List<NodeInfo> nodes,
+            int count,
+            LeavingPods leaving,
+            Function<NodeInfo, CandidateNode> candidate) {
         if (!strategy.equals(Strategies.DEFAULT) || nodes.size() <= count) {
             return nodes.stream().map(candidate).toList();
         }
@@ -21,7 +26,10 @@ public final class Shortlist {
         var lowestLoads = new PriorityQueue<Double>(Comparator.reverseOrder());
         double toBeat = Double.POSITIVE_INFINITY;
         for (NodeInfo node : nodes) {
-            CandidateNode next = node.measuredLoad() <= toBeat ? candidate.apply(node) : null;
+            CandidateNode next =
+                    node.measuredLoad() <= toBeat || !leaving.on(node).equals(CpuAndMemory.NONE)
+                            ? candidate.apply(node)
+                            : null;
             if (next != null && next.load() <= toBeat) {
                 kept.add(next);
                 lowestLoads.add(next.load());

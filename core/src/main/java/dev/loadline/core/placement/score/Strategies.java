@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 /** Every strategy. To add one, add it to {@link #FIXED}. */
 public final class Strategies {
     public static final Strategy DEFAULT = Strategy.byLoad(
-            "least-loaded", context -> ScoreOrder.lowest(CandidateNode::load).describedBy(CandidateNode::describeRoom));
+            "least-loaded",
+            context -> ScoreOrder.lowest(CandidateNode::load).describedBy(CandidateNode::describeMargins));
     public static final Strategy ROUND_ROBIN = Strategy.ignoresLoad("round-robin", Strategies::nextByName);
 
     private static final List<Strategy> FIXED = List.of(

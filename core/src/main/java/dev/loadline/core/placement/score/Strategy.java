@@ -18,6 +18,10 @@ public record Strategy(
         @Nullable String monitor,
         Function<ScoringContext, ScoreOrder> order) {
 
+    public boolean packs() {
+        return name.equals("pack");
+    }
+
     static Strategy byLoad(String name, Function<ScoringContext, ScoreOrder> order) {
         return new Strategy(name, false, true, null, order);
     }

@@ -136,14 +136,16 @@ class WithheldTermsTest {
         TestPod replica = pod().ownedBy("StatefulSet", "db");
         Pod large = replica.build();
         large.getMetadata().setAnnotations(Map.of("big", "x".repeat(262_000)));
+
         reviews.admit(large);
 
         Pod next = reviews.admit(replica.build());
         assertThat(terms(next)).isEmpty();
-        assertThat(Reviews.reason(next)).contains("another replica was too large for a hint");
+        assertThat(Reviews.reason(next)).contains("another replica is on its way with no hint");
         assertThat(terms(reviews.admit(pod().ownedBy("StatefulSet", "other").build())))
                 .isNotEmpty();
 
+        scene.bind(scene.stored(next), "n1");
         scene.pass(6);
         assertThat(terms(reviews.admit(replica.build()))).isNotEmpty();
     }

@@ -88,14 +88,14 @@ class EstimatesTest {
     @ParameterizedTest
     @CsvSource({
         // requested, seen, expected
-        "100m, 0.1, 300",
-        "100m, 0.05, 275",
-        "100m, 0.04, 500",
+        "100m, 0.1, 100",
+        "100m, 0.05, 250",
+        "100m, 0.005, 500",
         "400m, 0.1, 400",
         "2, 0.1, 2000",
         "100m, 0.7, 700"
     })
-    void aStartingPodThatWorksTakesTheGuessHalfwayDownButNotUnderItsRequests(
+    void aStartingPodThatWorksTakesTheGuessDownButNotUnderItsRequests(
             String requested, double seenCores, int millicores) {
         TestPod worker = pod("containers: [{name: main, resources: {requests: {cpu: '%s'}}}]".formatted(requested))
                 .ownedBy("Job", "worker");

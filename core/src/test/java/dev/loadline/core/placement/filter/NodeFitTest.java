@@ -93,7 +93,7 @@ class NodeFitTest {
         scene.running(pod(), "full");
         TestPod needsGpu = pod().requests("example.com/gpu", "1");
 
-        assertThat(scene.ranked(pod())).containsExactlyInAnyOrder("plain", "gpu");
+        assertThat(scene.ranked(pod())).containsExactly("plain");
         assertThat(scene.ranked(pod().requests("memory", "33Gi"))).containsExactly("plain");
         assertThat(scene.burst(needsGpu, 1)).containsOnlyKeys("gpu");
         assertThat(scene.ranked(needsGpu)).isEmpty();

@@ -32,11 +32,11 @@ class ScarceResourcesTest {
     }
 
     @Test
-    void whenTheOtherNodesAreOverloadedTheSchedulerDecides() {
+    void whenTheOtherNodesAreOverloadedItIsStillRanked() {
         scene.node("hot").cpu(95).overloaded().report();
         scene.node("gpu").offers(GPU, "1").report();
 
-        assertThat(scene.rank(cpuOnly).reason()).startsWith("No hint").contains("1 kept for pods that need " + GPU);
+        assertThat(scene.ranked(cpuOnly)).containsExactly("gpu");
     }
 
     @Test

@@ -21,8 +21,14 @@ final class CaseDetail {
         var text = new StringBuilder("Case %d: %s%n%n%s".formatted(drawn.number(), drawn.summary(), workloads(drawn)));
         for (Case.Wave wave : drawn.waves()) {
             String arrivals = wave.arrivals().stream()
-                    .map(arrival -> arrival.workload().name() + " to " + arrival.replicas())
-                    .collect(joining(", "));
+                    .map(arrival -> "%s %s, %d pods that request %s and use %s"
+                            .formatted(
+                                    arrival.workload().name(),
+                                    words(arrival.event()),
+                                    arrival.replicas(),
+                                    amount(arrival.version().requests()),
+                                    amount(arrival.version().use())))
+                    .collect(joining("; "));
             text.append("After %d s: %s%n".formatted(wave.pause().toSeconds(), arrivals));
         }
         for (int i = 0; i < result.runs().size(); i++) {

@@ -3,18 +3,16 @@ package dev.loadline.testbed.bench.versusstock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The runs of one case. The scheduler breaks ties at random, so a case fails if two runs of three do. */
+/** The runs of one case. The scheduler breaks ties at random, so a case misses a target if two runs of three do. */
 record CaseResult(List<Comparison> runs) {
-
     /** Runs the case again only if its first run fails, and a third time only if the two disagree. */
-    static CaseResult of(Supplier<Comparison> run) {
-        var runs = new ArrayList<>(List.of(run.get()));
-        if (runs.get(0).failed()) {
-            runs.add(run.get());
-            if (!runs.get(1).failed()) {
-                runs.add(run.get());
-            }
+    static CaseResult of(Comparison first, Supplier<Comparison> again) {
+        var runs = new ArrayList<>(List.of(first));
+        while (runs.size() < 3
+                && Stream.of(Comparison.Target.values()).anyMatch(target -> missesOf(target, runs) == 1)) {
+            runs.add(again.get());
         }
         return new CaseResult(List.copyOf(runs));
     }
@@ -25,12 +23,16 @@ record CaseResult(List<Comparison> runs) {
     }
 
     boolean failed() {
-        return runs.stream().filter(Comparison::failed).count() >= 2;
+        return Stream.of(Comparison.Target.values()).anyMatch(this::failed);
     }
 
-    /** Whether the case failed, and this target was among those that its runs missed. */
     boolean failed(Comparison.Target target) {
-        return failed()
-                && runs.stream().flatMap(run -> run.misses().stream()).anyMatch(miss -> miss.target() == target);
+        return missesOf(target, runs) >= 2;
+    }
+
+    private static long missesOf(Comparison.Target target, List<Comparison> runs) {
+        return runs.stream()
+                .filter(run -> run.misses().stream().anyMatch(miss -> miss.target() == target))
+                .count();
     }
 }

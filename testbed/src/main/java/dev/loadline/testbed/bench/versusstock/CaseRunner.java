@@ -4,10 +4,12 @@ import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.bench.versusstock.draw.Case;
 import dev.loadline.testbed.bench.versusstock.draw.CaseNode;
 import dev.loadline.testbed.bench.versusstock.draw.Owner;
+import dev.loadline.testbed.bench.versusstock.draw.Workload;
 import dev.loadline.testbed.cluster.PodBurst;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.sim.Simulation;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -67,22 +69,22 @@ final class CaseRunner {
     }
 
     /** Creates the case's silent nodes, so that they turn stale while other cases run, and returns the rest to do. */
-    Supplier<CaseResult> prepare(Case drawn) {
+    Supplier<Played> prepare(Case drawn) {
         var stock = new NodePool(bed, simulation, drawn, false);
         var hinted = new NodePool(bed, simulation, drawn, true);
         return () -> {
             try {
-                return CaseResult.of(() -> new Comparison(play(stock), play(hinted)));
+                CaseResult result = CaseResult.of(
+                        new Comparison(play(stock), play(hinted)), () -> new Comparison(play(stock), play(hinted)));
+                return new Played(
+                        result,
+                        CaseResult.of(
+                                new Comparison(result.first().stock(), play(stock)),
+                                () -> new Comparison(play(stock), play(stock))));
             } finally {
                 hinted.deleteSilentNodes();
             }
         };
-    }
-
-    /** Sets the stock scheduler against itself, which shows how often its ties alone fail a case. */
-    Supplier<CaseResult> prepareControl(Case drawn) {
-        var stock = new NodePool(bed, simulation, drawn, false);
-        return () -> CaseResult.of(() -> new Comparison(play(stock), play(stock)));
     }
 
     private Outcome play(NodePool pool) {
@@ -93,23 +95,23 @@ final class CaseRunner {
         pool.startRun();
         var templates = new PodTemplates(pool.name(), pool.hinted());
         var writer = new WorkloadWriter(bed.client(), pool.runName(), templates);
-        var pods = new RunPods(bed, pool);
+        var pods = new RunPods(bed, pool, writer.revised());
         try {
             populate(pool, writer, templates);
             pods.awaitResidents();
             if (pool.hinted()) {
                 pool.startAgents();
             }
-            playWaves(pool, writer, pods);
+            Map<Workload, Outcome.Moment> placed = playWaves(pool, writer, pods);
             if (!pods.allBound(writer.replicas())) {
                 Wait.pause(RETRY_TIME);
                 pods.awaitSettled(writer.replicas());
             }
-            List<Outcome.BoundPod> places = pods.places();
+            List<Outcome.BoundPod> places = pods.places(trueUse);
             drawn.workloads().forEach(writer::applyAgain);
             var failedCalls = new TreeMap<>(writer.failedCalls());
             failedCalls.putAll(pods.refusals());
-            return new Outcome(drawn, places, failedCalls);
+            return new Outcome(drawn, places, failedCalls, placed);
         } finally {
             // Bound pods cost nothing once their nodes are gone, and deleting them costs much. But each new node
             // of any case wakes Pending pods and DaemonSets.
@@ -123,10 +125,7 @@ final class CaseRunner {
 
     private void populate(NodePool pool, WorkloadWriter writer, PodTemplates templates) {
         bed.addNamespace(pool.runName(), Map.of());
-        pool.drawn().workloads().forEach(workload -> {
-            trueUse.add(pool.runName(), workload);
-            writer.prepare(workload);
-        });
+        pool.drawn().workloads().forEach(writer::prepare);
         for (CaseNode node : pool.drawn().nodes()) {
             if (node.hasResident()) {
                 trueUse.addResident(pool.nameOf(node), node.load());
@@ -136,16 +135,31 @@ final class CaseRunner {
     }
 
     /** Without Loadline nothing depends on time, so then there are no pauses. */
-    private void playWaves(NodePool pool, WorkloadWriter writer, RunPods pods) {
+    private Map<Workload, Outcome.Moment> playWaves(NodePool pool, WorkloadWriter writer, RunPods pods) {
+        var placed = new HashMap<Workload, Outcome.Moment>();
         for (Case.Wave wave : pool.drawn().waves()) {
             if (pool.hinted()) {
                 Wait.pause(simulation.realTime(wave.pause()));
             }
             inTurn(() -> wave.arrivals().forEach(arrival -> {
-                writer.scale(arrival.workload(), arrival.replicas());
+                List<Outcome.BoundPod> rolled = arrival.event() == Case.Event.ROLLED
+                        ? pods.places(trueUse).stream()
+                                .filter(pod -> pod.workload().index()
+                                        == arrival.workload().index())
+                                .toList()
+                        : List.of();
+                trueUse.put(
+                        pool.runName(),
+                        arrival.version(),
+                        arrival.event() == Case.Event.ROLLED || arrival.event() == Case.Event.RECREATED);
+                writer.carryOut(arrival);
                 pods.awaitSettled(writer.replicas());
+                if (arrival.event() != Case.Event.USE_CHANGED) {
+                    placed.put(arrival.workload(), new Outcome.Moment(arrival.version(), pods.places(trueUse), rolled));
+                }
             }));
         }
+        return placed;
     }
 
     private void inTurn(Runnable work) {

@@ -9,19 +9,25 @@ import java.util.function.Function;
 
 /** One run of a case with hints beside one without, judged by the targets that every case must meet. */
 record Comparison(Outcome stock, Outcome hinted) {
-    static final double ROOMY_PERCENT = 70;
     static final double TOLERATED_POINTS = 5;
+    static final double FAR_POINTS = 20;
 
     enum Target {
         API_CALLS("an API call fails that works without hints"),
-        PENDING("more pods are left Pending, with requests at most 70%"),
+        PENDING("more pods are left Pending"),
         SPREAD("replicas are closer together than promised, and than without hints"),
-        BUSIEST("the busiest node is over 5 points worse");
+        BUSIEST("the busiest node is over 5 points worse"),
+        FAR_BUSIER("the busiest node is over 20 points worse");
 
         private final String harm;
 
         Target(String harm) {
             this.harm = harm;
+        }
+
+        /** Whether the stock scheduler misses it against itself, so that hints are held to the control's count. */
+        boolean missedByChance() {
+            return this == PENDING || this == BUSIEST;
         }
 
         String harm() {
@@ -50,11 +56,10 @@ record Comparison(Outcome stock, Outcome hinted) {
                 misses.add(new Miss(Target.API_CALLS, call + " failed: " + answer));
             }
         });
-        if (pendingWithRoom(hinted) > pendingWithRoom(stock)) {
+        if (hinted.pending() > stock.pending()) {
             misses.add(new Miss(
                     Target.PENDING,
-                    "%d pods are Pending, and %d without hints"
-                            .formatted(pendingWithRoom(hinted), pendingWithRoom(stock))));
+                    "%d pods are Pending, and %d without hints".formatted(hinted.pending(), stock.pending())));
         }
         crowdings().stream()
                 .filter(Crowding::hadRoom)
@@ -64,6 +69,9 @@ record Comparison(Outcome stock, Outcome hinted) {
                     Target.BUSIEST,
                     "the busiest node is at %.0f%%, and at %.0f%% without hints"
                             .formatted(hinted.busiestPercent(), stock.busiestPercent())));
+        }
+        if (-gainPoints() > FAR_POINTS) {
+            misses.add(new Miss(Target.FAR_BUSIER, "that is over 20 points worse"));
         }
         return misses;
     }
@@ -79,13 +87,6 @@ record Comparison(Outcome stock, Outcome hinted) {
         return crowdings;
     }
 
-    static long pendingWithRoom(Outcome outcome) {
-        return outcome.drawn().workloads().stream()
-                .filter(workload -> outcome.drawn().requestedPercent(workload) <= ROOMY_PERCENT)
-                .mapToLong(outcome::pending)
-                .sum();
-    }
-
     /** The promise is that up to three replicas are all apart, and that of more, at most one part is together. */
     private Optional<Crowding> crowding(Workload workload, String where, Function<CaseNode, Integer> place, int parts) {
         long replicas = hinted.bound(workload);
@@ -99,6 +100,6 @@ record Comparison(Outcome stock, Outcome hinted) {
                 : Optional.of(new Crowding(
                         "%s has %d of %d pods %s, and %d of %d without hints"
                                 .formatted(workload.name(), together, replicas, where, stockTogether, stockReplicas),
-                        new SpreadRoom(hinted.after(workload), workload).exists(place)));
+                        hinted.roomFor(workload).exists(place)));
     }
 }

@@ -16,7 +16,13 @@ import java.util.stream.Stream;
  * @param pods in the order of their creation
  * @param failedCalls the API server's answer, by what was asked of it
  */
-record Outcome(Case drawn, List<BoundPod> pods, Map<String, String> failedCalls) {
+record Outcome(Case drawn, List<BoundPod> pods, Map<String, String> failedCalls, Map<Workload, Moment> placed) {
+    /** The pods just after a workload's last came, each with the requests and use that it had then. {@code version} is that workload's, and {@code rolled} are its pods that a rollout has just replaced. */
+    record Moment(Workload version, List<BoundPod> pods, List<BoundPod> rolled) {}
+
+    Outcome(Case drawn, List<BoundPod> pods, Map<String, String> failedCalls) {
+        this(drawn, pods, failedCalls, Map.of());
+    }
 
     /** {@code hint} is what Loadline wrote on the pod, or empty. */
     record BoundPod(Workload workload, CaseNode node, boolean hasTerms, String hint) {}
@@ -39,9 +45,9 @@ record Outcome(Case drawn, List<BoundPod> pods, Map<String, String> failedCalls)
     }
 
     /** As it was when the workload's last pod had come. */
-    Outcome after(Workload workload) {
-        int last = pods.stream().map(BoundPod::workload).toList().lastIndexOf(workload);
-        return new Outcome(drawn, pods.subList(0, last + 1), failedCalls);
+    SpreadRoom roomFor(Workload workload) {
+        Moment then = placed.getOrDefault(workload, new Moment(workload, pods, List.of()));
+        return new SpreadRoom(new Outcome(drawn, then.pods(), failedCalls), then.version(), then.rolled());
     }
 
     double busiestPercent() {
@@ -59,6 +65,10 @@ record Outcome(Case drawn, List<BoundPod> pods, Map<String, String> failedCalls)
     /** A pod that was preempted and never replaced counts too. */
     long pending(Workload workload) {
         return Math.max(0, workload.replicas() - bound(workload));
+    }
+
+    long pending() {
+        return drawn.workloads().stream().mapToLong(this::pending).sum();
     }
 
     /** The most pods of the workload that share a node or a zone. */

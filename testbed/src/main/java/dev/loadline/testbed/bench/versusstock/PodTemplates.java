@@ -13,6 +13,10 @@ import java.util.Map;
 /** The pods of one pool, as the maps that their JSON is made from. Nothing in them tells what they truly use. */
 record PodTemplates(String pool, boolean hinted) {
     static final String WORKLOAD = "app";
+
+    /** Is on the pods of a Deployment's second template. */
+    static final String REVISED = "revised";
+
     static final String HOSTNAME = "kubernetes.io/hostname";
 
     private static final String ZONE = "topology.kubernetes.io/zone";
@@ -26,6 +30,13 @@ record PodTemplates(String pool, boolean hinted) {
 
     Map<String, String> labels(Workload workload) {
         return hinted ? Map.of(WORKLOAD, workload.name(), Keys.HINTS, "enabled") : selector(workload);
+    }
+
+    /** A Deployment's second pod template. */
+    Map<String, ?> revision(Workload version) {
+        var labels = new HashMap<>(labels(version));
+        labels.put(REVISED, "true");
+        return Map.of("metadata", Map.of("labels", labels), "spec", spec(version));
     }
 
     Map<String, Object> spec(Workload workload) {

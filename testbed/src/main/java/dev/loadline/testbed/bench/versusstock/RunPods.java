@@ -10,11 +10,13 @@ import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.NodeAffinity;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -29,12 +31,18 @@ final class RunPods {
     /** More seldom still, it is asked why a workload has too few pods. */
     private static final int POLLS_PER_INQUIRY = 4 * POLLS_PER_LIST;
 
+    /** A new pod that finds no node may get an old one's room a moment later. */
+    private static final Duration ROLLOUT_STUCK_AFTER = Duration.ofSeconds(5);
+
     private final Testbed bed;
     private final NodePool pool;
     private final String namespace;
+    private final Set<Workload> revised;
     private int polls;
 
-    RunPods(Testbed bed, NodePool pool) {
+    /** {@code revised} is a live view. */
+    RunPods(Testbed bed, NodePool pool, Set<Workload> revised) {
+        this.revised = revised;
         this.bed = bed;
         this.pool = pool;
         namespace = pool.runName();
@@ -58,11 +66,13 @@ final class RunPods {
 
     boolean allBound(Map<Workload, Integer> replicas) {
         List<Pod> bound = bound();
-        return replicas.entrySet().stream().allMatch(entry -> count(bound, entry.getKey()) >= entry.getValue());
+        return replicas.entrySet().stream()
+                .allMatch(
+                        entry -> count(bound, entry.getKey()) >= entry.getValue() && !isRolling(entry.getKey(), bound));
     }
 
     /** In the order of their creation, which within a second is that of their workloads. */
-    List<Outcome.BoundPod> places() {
+    List<Outcome.BoundPod> places(TrueUse trueUse) {
         var byPod = new TreeMap<Pod, Outcome.BoundPod>(Comparator.comparing(
                         (Pod pod) -> pod.getMetadata().getCreationTimestamp())
                 .thenComparing(pod -> Integer.valueOf(pod.getMetadata()
@@ -71,10 +81,9 @@ final class RunPods {
                         .substring(1)))
                 .thenComparing(pod -> pod.getMetadata().getName()));
         for (CaseNode node : pool.drawn().nodes()) {
-            on(node).forEach(pod -> pool.drawn().workloads().stream()
-                    .filter(workload -> belongs(pod, workload))
-                    .forEach(workload ->
-                            byPod.put(pod, new Outcome.BoundPod(workload, node, hasTerms(pod), hint(pod)))));
+            on(node).forEach(pod -> trueUse.versionOf(pod)
+                    .ifPresent(
+                            version -> byPod.put(pod, new Outcome.BoundPod(version, node, hasTerms(pod), hint(pod)))));
         }
         return new ArrayList<>(byPod.values());
     }
@@ -108,6 +117,13 @@ final class RunPods {
         return unbound.stream().allMatch(RunPods::isStuck)
                 && replicas.entrySet().stream().allMatch(entry -> {
                     Workload workload = entry.getKey();
+                    if (isRolling(workload, bound)) {
+                        return unbound.stream()
+                                .anyMatch(pod -> belongs(pod, workload)
+                                        && Instant.parse(pod.getMetadata().getCreationTimestamp())
+                                                .plus(ROLLOUT_STUCK_AFTER)
+                                                .isBefore(Instant.now()));
+                    }
                     return count(bound, workload) + count(unbound, workload) >= entry.getValue()
                             || (workload.owner() == Owner.STATEFUL_SET && count(unbound, workload) > 0)
                             || (polls % POLLS_PER_INQUIRY == 0 && mayStayShort(workload));
@@ -138,8 +154,18 @@ final class RunPods {
                 .filter(pod -> pod.getMetadata().getNamespace().equals(namespace) && !pod.isMarkedForDeletion());
     }
 
-    private static long count(List<Pod> pods, Workload workload) {
-        return pods.stream().filter(pod -> belongs(pod, workload)).count();
+    private long count(List<Pod> pods, Workload workload) {
+        return pods.stream()
+                .filter(pod -> belongs(pod, workload) && isCurrent(pod, workload))
+                .count();
+    }
+
+    private boolean isRolling(Workload workload, List<Pod> bound) {
+        return bound.stream().anyMatch(pod -> belongs(pod, workload) && !isCurrent(pod, workload));
+    }
+
+    private boolean isCurrent(Pod pod, Workload workload) {
+        return !revised.contains(workload) || pod.getMetadata().getLabels().containsKey(PodTemplates.REVISED);
     }
 
     private static boolean belongs(Pod pod, Workload workload) {

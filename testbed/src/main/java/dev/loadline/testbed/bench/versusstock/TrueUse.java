@@ -6,6 +6,7 @@ import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What pods truly use. Only the simulated nodes read it: the operator sees what their agents report, and as late. */
@@ -16,22 +17,38 @@ final class TrueUse implements Simulation.PodUse {
     private final Map<String, Workload> workloads = new ConcurrentHashMap<>();
     private final Map<String, ResourceUsage> residents = new ConcurrentHashMap<>();
 
-    void add(String namespace, Workload workload) {
-        workloads.put(namespace + "/" + workload.name(), workload);
+    /** {@code revised} says which of a Deployment's two templates it is about. */
+    void put(String namespace, Workload version, boolean revised) {
+        workloads.put(key(namespace, version.name(), revised), version);
     }
 
     void addResident(String nodeName, ResourceUsage use) {
         residents.put(nodeName, use);
     }
 
+    /** Absent for a resident pod. */
+    Optional<Workload> versionOf(Pod pod) {
+        var meta = pod.getMetadata();
+        return Optional.ofNullable(workloads.get(key(
+                meta.getNamespace(),
+                meta.getLabels().getOrDefault(PodTemplates.WORKLOAD, ""),
+                meta.getLabels().containsKey(PodTemplates.REVISED))));
+    }
+
     @Override
     public ResourceUsage of(Pod pod, Duration age) {
         var meta = pod.getMetadata();
-        Workload workload =
-                workloads.get(meta.getNamespace() + "/" + meta.getLabels().get(PodTemplates.WORKLOAD));
+        Workload workload = workloads.get(key(
+                meta.getNamespace(),
+                meta.getLabels().getOrDefault(PodTemplates.WORKLOAD, ""),
+                meta.getLabels().containsKey(PodTemplates.REVISED)));
         if (workload == null) {
             return residents.getOrDefault(pod.getSpec().getNodeName(), ResourceUsage.NONE);
         }
         return workload.quirk() == Workload.Quirk.IDLES_FIRST && age.compareTo(IDLE_TIME) < 0 ? IDLE : workload.use();
+    }
+
+    private static String key(String namespace, String workload, boolean revised) {
+        return namespace + "/" + workload + "/" + revised;
     }
 }

@@ -42,9 +42,6 @@ public final class VersusStockBench implements Runnable {
             description = "Runs only these cases, from 1 to 60, and prints where every pod landed and why.")
     List<Integer> chosen = List.of();
 
-    @Option(names = "--control", description = "Gives no hints on either side, to show what chance alone does.")
-    boolean control;
-
     @Spec
     CommandSpec command;
 
@@ -65,24 +62,23 @@ public final class VersusStockBench implements Runnable {
                 .toList();
         long start = System.nanoTime();
         var summary = new Summary(runAll(cases));
-        var report = new Report((control ? "The stock scheduler versus itself" : "Hints versus the stock scheduler")
-                + ", seed " + seed);
+        var report = new Report("Hints versus the stock scheduler, seed " + seed);
         summary.reportEachCase(report, cases.size());
-        if (chosen.isEmpty() && !control) {
+        if (chosen.isEmpty()) {
             summary.reportAllCases(report);
         }
         report.note("Time", (System.nanoTime() - start) / 60e9, "min");
         report.printAndExit();
     }
 
-    private List<CaseResult> runAll(List<Case> cases) {
+    private List<Played> runAll(List<Case> cases) {
         ExecutorService threads = Executors.newFixedThreadPool(CASES_AT_ONCE, DaemonThreads.named("case"));
         try (Testbed bed = Testbed.startForBenchmark("versus-stock")) {
             System.err.println("Each case is written out in " + bed.dir());
             var runner = new CaseRunner(bed, SPEED);
-            List<CompletableFuture<Optional<CaseResult>>> running = cases.stream()
+            List<CompletableFuture<Optional<Played>>> running = cases.stream()
                     .map(drawn -> {
-                        Supplier<CaseResult> prepared = control ? runner.prepareControl(drawn) : runner.prepare(drawn);
+                        Supplier<Played> prepared = runner.prepare(drawn);
                         return CompletableFuture.supplyAsync(() -> runOne(drawn, prepared, bed.dir()), threads);
                     })
                     .toList();
@@ -93,15 +89,15 @@ public final class VersusStockBench implements Runnable {
     }
 
     /** Empty if the case could not be played, which the report counts as a miss. */
-    private Optional<CaseResult> runOne(Case drawn, Supplier<CaseResult> prepared, Path dir) {
+    private Optional<Played> runOne(Case drawn, Supplier<Played> prepared, Path dir) {
         try {
-            CaseResult result = prepared.get();
-            String detail = CaseDetail.of(result);
+            Played result = prepared.get();
+            String detail = CaseDetail.of(result.hints());
             Disk.write(dir.resolve("case-" + drawn.number() + ".txt"), detail);
             if (!chosen.isEmpty()) {
                 System.out.printf("%n%s", detail);
             }
-            System.err.println(oneLine(drawn, result));
+            System.err.println(oneLine(drawn, result.hints()));
             return Optional.of(result);
         } catch (RuntimeException e) {
             System.err.printf("  Case %d did not run to its end: %s%n", drawn.number(), e);

@@ -1,6 +1,7 @@
 package dev.loadline.testbed.bench.versusstock;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.loadline.testbed.bench.versusstock.draw.Case;
 import dev.loadline.testbed.bench.versusstock.draw.Owner;
 import dev.loadline.testbed.bench.versusstock.draw.Workload;
 import dev.loadline.testbed.cluster.MergePatch;
@@ -9,8 +10,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Creates, scales and deletes the workloads of one run, as their users would, and notes each call that is refused. */
@@ -44,7 +48,8 @@ final class WorkloadWriter {
     private final String namespace;
     private final PodTemplates templates;
     private final Map<Workload, Integer> replicas = new HashMap<>();
-    private final Map<Workload, Map<String, ?>> customOwners = new HashMap<>();
+    private final Set<Workload> revised = new HashSet<>();
+    private final Map<String, Map<String, ?>> customOwners = new HashMap<>();
     private final List<String> controllers = new ArrayList<>();
     private final Map<String, String> failedCalls = new TreeMap<>();
 
@@ -70,7 +75,7 @@ final class WorkloadWriter {
             create(SERVICE, Map.of("name", workload.name()), spec);
         }
         if (workload.owner() == Owner.CUSTOM || workload.owner() == Owner.CUSTOM_BEHIND_SERVICE) {
-            customOwners.put(workload, createOwner(kindOf(workload), workload, Map.of()));
+            customOwners.put(workload.name(), createOwner(kindOf(workload), workload, Map.of()));
         }
     }
 
@@ -78,10 +83,51 @@ final class WorkloadWriter {
         create(POD, Map.of("name", name), spec);
     }
 
+    void carryOut(Case.Arrival arrival) {
+        Workload workload = arrival.workload();
+        switch (arrival.event()) {
+            case SCALED ->
+                scale(
+                        arrival.version(),
+                        arrival.replicas(),
+                        Objects.requireNonNullElse(replicas.put(workload, arrival.replicas()), 0));
+            case ROLLED -> {
+                revised.add(workload);
+                MergePatch.send(
+                        client,
+                        controllerPath(workload),
+                        Map.of("spec", Map.of("template", templates.revision(workload))));
+            }
+            case RECREATED -> recreate(workload);
+            case USE_CHANGED -> {}
+        }
+    }
+
+    /** The Deployments whose pods should be of their second template. */
+    Set<Workload> revised() {
+        return revised;
+    }
+
+    private void recreate(Workload workload) {
+        String selector = "?labelSelector=" + PodTemplates.WORKLOAD + "%3D" + workload.name();
+        client.raw(controllerPath(workload), "DELETE", Map.of("propagationPolicy", "Background"));
+        client.raw(path(REPLICA_SET) + selector, "DELETE", Map.of());
+        client.raw(path(POD) + selector, "DELETE", Map.of("gracePeriodSeconds", 0));
+        revised.add(workload);
+        create(
+                kindOf(workload),
+                Map.of("name", workload.name()),
+                Map.of(
+                        "replicas",
+                        workload.replicas(),
+                        "selector",
+                        Map.of("matchLabels", PodTemplates.selector(workload)),
+                        "template",
+                        templates.revision(workload)));
+    }
+
     /** Creates the workload, or scales it up. */
-    void scale(Workload workload, int count) {
-        int before = replicas.getOrDefault(workload, 0);
-        replicas.put(workload, count);
+    private void scale(Workload workload, int count, int before) {
         if (!workload.owner().isBuiltIn()) {
             for (int number = before; number < count; number++) {
                 writePod("Creating", workload, number);
@@ -118,7 +164,7 @@ final class WorkloadWriter {
             metadata.put("annotations", Map.of("notes", HUGE_ANNOTATION));
         }
         try {
-            Map<String, ?> owner = customOwners.get(workload);
+            Map<String, ?> owner = customOwners.get(workload.name());
             if (owner == null) {
                 var pod = object(POD, metadata, templates.spec(workload));
                 client.resource(client.getKubernetesSerialization().convertValue(pod, Pod.class))

@@ -57,12 +57,14 @@ class CaseTest {
     }
 
     @Test
-    void mostWorkloadsHaveRoomSoThatTheTargetForPendingPodsAppliesToThem() {
-        var roomy = cases(1).stream()
-                .flatMap(drawn -> drawn.workloads().stream().map(drawn::requestedPercent))
-                .mapToInt(percent -> percent <= Comparison.ROOMY_PERCENT ? 1 : 0);
-
-        assertThat(roomy.average().orElseThrow()).isBetween(0.7, 0.95);
+    void someCasesAreNearlyFullOfRequestsAndWorkloadsChangeInEveryWay() {
+        assertThat(cases(1))
+                .filteredOn(drawn -> drawn.requestedPercent(drawn.workloads().get(0)) >= 70
+                        && drawn.requestedPercent(drawn.workloads().get(0)) <= 95)
+                .hasSizeGreaterThan(5);
+        assertThat(cases(1).stream().flatMap(drawn -> drawn.waves().stream()).flatMap(wave -> wave.arrivals().stream()))
+                .extracting(Case.Arrival::event)
+                .contains(Case.Event.values());
     }
 
     private static List<Case> cases(long seed) {

@@ -36,12 +36,10 @@ class ComparisonTest {
     }
 
     @Test
-    void pendingPodsCountWhileRequestsFillAtMostSeventyPercent() {
-        assertThat(missed(pods(Owner.JOB, 6, 7, 0), at(0, 1, 2, 3, 4, 5), at(0, 1, 2, 3, 4)))
+    void pendingPodsCountAtAnyFill() {
+        assertThat(missed(pods(Owner.JOB, 6, 9.5, 0), at(0, 1, 2, 3, 4, 5), at(0, 1, 2, 3, 4)))
                 .containsExactly(Target.PENDING);
-        assertThat(missed(pods(Owner.JOB, 6, 7, 0), at(0, 1, 2, 3, 4), at(0, 1, 2, 3, 4)))
-                .isEmpty();
-        assertThat(missed(pods(Owner.JOB, 6, 7.1, 0), at(0, 1, 2, 3, 4, 5), at(0, 1, 2, 3, 4)))
+        assertThat(missed(pods(Owner.JOB, 6, 9.5, 0), at(0, 1, 2, 3, 4), at(0, 1, 2, 3, 4)))
                 .isEmpty();
     }
 
@@ -128,7 +126,7 @@ class ComparisonTest {
     }
 
     @Test
-    void aFailedOrUnfinishedCaseOrTooSmallAGainFailsTheBenchmark() {
+    void twoMoreFailuresThanTheControlOneFarWorseCaseOrTooSmallAGainFailsTheBenchmark() {
         Comparison better = compare(pods(Owner.JOB, 2, 1, 1.1), at(0, 0), at(0, 1));
         Comparison littleBetter = compare(pods(Owner.JOB, 2, 1, 0.9), at(0, 0), at(0, 1));
         Comparison worse = compare(pods(Owner.JOB, 2, 1, 1), at(0, 1), at(0, 0));
@@ -136,13 +134,24 @@ class ComparisonTest {
         assertThat(exitCode(1, result(better))).isZero();
         assertThat(exitCode(2, result(better))).isOne();
         assertThat(exitCode(1, result(littleBetter))).isOne();
-        assertThat(exitCode(3, result(better), result(better), result(worse, worse)))
-                .isOne();
+        Comparison farWorse = compare(pods(Owner.JOB, 2, 1, 2.1), at(0, 1), at(0, 0));
+        CaseResult good = result(better);
+        CaseResult bad = result(worse, worse);
+        assertThat(exitCode(3, good, good, bad)).isZero();
+        assertThat(exitCode(5, good, good, good, bad, bad)).isOne();
+        assertThat(exitCode(5, bad, List.of(good, good, good, bad, bad))).isZero();
+        assertThat(exitCode(3, good, good, result(farWorse, farWorse))).isOne();
     }
 
     private static int exitCode(int cases, CaseResult... results) {
+        Outcome stock = results[0].first().stock();
+        return exitCode(cases, result(new Comparison(stock, stock)), List.of(results));
+    }
+
+    private static int exitCode(int cases, CaseResult control, List<CaseResult> results) {
         var report = new Report("test");
-        var summary = new Summary(List.of(results));
+        var summary = new Summary(
+                results.stream().map(result -> new Played(result, control)).toList());
         summary.reportEachCase(report, cases);
         summary.reportAllCases(report);
         return report.exitCode();
@@ -150,7 +159,7 @@ class ComparisonTest {
 
     /** Throws if more runs are asked for than these. */
     private static CaseResult result(Comparison... runs) {
-        return CaseResult.of(List.of(runs).iterator()::next);
+        return CaseResult.of(runs[0], List.of(runs).listIterator(1)::next);
     }
 
     private static List<Target> missed(Workload workload, List<CaseNode> without, List<CaseNode> with) {

@@ -14,8 +14,25 @@ public record Case(int number, String summary, List<CaseNode> nodes, List<Worklo
     /** Workloads that come one straight after the other, at least this much simulated time after the wave before. */
     public record Wave(Duration pause, List<Arrival> arrivals) {}
 
-    /** A workload is created with this many replicas, or is scaled up to it. */
-    public record Arrival(Workload workload, int replicas) {}
+    /**
+     * Something happens to a workload.
+     *
+     * @param replicas how many it then has
+     * @param version the workload with the requests and the use that its pods then have
+     */
+    public record Arrival(Workload workload, Event event, int replicas, Workload version) {}
+
+    /** What can happen to a workload. */
+    public enum Event {
+        /** It is created, or scaled up. */
+        SCALED,
+        /** A Deployment's rolling update, with the default surge. */
+        ROLLED,
+        /** A Deployment is deleted, and created again under its name. */
+        RECREATED,
+        /** Its pods stay, and use another amount. */
+        USE_CHANGED
+    }
 
     /** The same seed and number always give the same case. */
     public static Case draw(long seed, int number) {

@@ -1,8 +1,6 @@
 package dev.loadline.testbed.bench.versusstock.draw;
 
 import dev.loadline.testbed.sim.ResourceUsage;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -10,7 +8,6 @@ import java.util.stream.IntStream;
 
 /** Draws a case: its nodes and workloads, how much the pods request and use, and when they come. */
 final class CaseGenerator {
-    private static final int WAVES = 3;
 
     /** No pod uses or requests more than half of the smallest node. */
     private static final double LARGEST_POD = 0.5;
@@ -22,6 +19,7 @@ final class CaseGenerator {
         UNRELATED("requests say little about use"),
         /** The stock scheduler's best case. */
         HONEST("requests are near use"),
+        TIGHT("requests fill 70 to 95% of the nodes"),
         /** Pods stay Pending, and are preempted. */
         CROWDED("requests nearly fill the nodes");
 
@@ -45,7 +43,9 @@ final class CaseGenerator {
     CaseGenerator(Dice dice) {
         this.dice = dice;
         memoryIsScarce = dice.oneIn(4);
-        requests = dice.oneIn(8) ? Requests.CROWDED : dice.oneIn(4) ? Requests.HONEST : Requests.UNRELATED;
+        requests = dice.oneIn(8)
+                ? Requests.CROWDED
+                : dice.oneIn(5) ? Requests.TIGHT : dice.oneIn(4) ? Requests.HONEST : Requests.UNRELATED;
         hiddenLoad = !dice.oneIn(4);
         nodes = new NodeGenerator(dice, memoryIsScarce, hiddenLoad).draw();
         unsized = new WorkloadGenerator(dice, nodes).draw();
@@ -66,7 +66,7 @@ final class CaseGenerator {
                 .toList();
         String summary = "%s is scarce, %s, %s load that no request shows"
                 .formatted(memoryIsScarce ? "memory" : "CPU", requests.summary, hiddenLoad ? "with" : "without");
-        return new Case(number, summary, nodes, workloads, waves(workloads));
+        return new Case(number, summary, nodes, workloads, new WaveGenerator(dice).draw(workloads));
     }
 
     private Amounts amounts(ToDoubleFunction<ResourceUsage> resource, boolean scarce) {
@@ -80,8 +80,11 @@ final class CaseGenerator {
 
         double usedShare = scarce ? dice.between(0.45, 0.65) : dice.between(0.2, 0.4);
         double[] uses = share(Math.max(usedShare * size - load, 0.1 * size), smallest, 1);
-        double requestedShare =
-                scarce && requests == Requests.CROWDED ? dice.between(0.85, 1.05) : dice.between(0.2, 0.65);
+        double requestedShare = switch (scarce ? requests : Requests.UNRELATED) {
+            case CROWDED -> dice.between(0.85, 1.05);
+            case TIGHT -> dice.between(0.7, 0.95);
+            default -> dice.between(0.2, 0.65);
+        };
         double[] asked = requests == Requests.HONEST
                 ? Arrays.stream(uses).map(use -> use * dice.between(0.9, 1.2)).toArray()
                 : share(Math.max(requestedShare * size - requested, 0.1 * size), smallest, 0.6);
@@ -109,31 +112,5 @@ final class CaseGenerator {
             }
         }
         return amounts;
-    }
-
-    /** Some workloads start with half of their pods, and get the rest in the last wave. Waves with no pause are one. */
-    private List<Case.Wave> waves(List<Workload> workloads) {
-        var waves = new ArrayList<Case.Wave>();
-        var scaleUps = new ArrayList<Case.Arrival>();
-        for (int wave = 0; wave < WAVES; wave++) {
-            boolean last = wave == WAVES - 1;
-            var arrivals = new ArrayList<Case.Arrival>(last ? scaleUps : List.of());
-            for (Workload workload :
-                    workloads.subList(wave * workloads.size() / WAVES, (wave + 1) * workloads.size() / WAVES)) {
-                boolean grows = !last && workload.replicas() >= 5 && dice.oneIn(3);
-                arrivals.add(new Case.Arrival(workload, grows ? workload.replicas() / 2 : workload.replicas()));
-                if (grows) {
-                    scaleUps.add(new Case.Arrival(workload, workload.replicas()));
-                }
-            }
-            var pause = Duration.ofSeconds(wave == 0 ? 0 : dice.oneOf(0, 30, 60, 150));
-            if (wave > 0 && pause.isZero()) {
-                Case.Wave before = waves.remove(waves.size() - 1);
-                arrivals.addAll(0, before.arrivals());
-                pause = before.pause();
-            }
-            waves.add(new Case.Wave(pause, List.copyOf(arrivals)));
-        }
-        return waves;
     }
 }

@@ -47,6 +47,12 @@ public record Workload(
         return constraint.allows(node) || (owner == Owner.DAEMON_SET && node.role() == CaseNode.Role.CORDONED);
     }
 
+    Workload times(double requestFactor, double useFactor) {
+        return withAmounts(
+                new ResourceUsage(requests.cores() * requestFactor, Math.round(requests.bytes() * requestFactor)),
+                new ResourceUsage(use.cores() * useFactor, Math.round(use.bytes() * useFactor)));
+    }
+
     Workload withAmounts(ResourceUsage newRequests, ResourceUsage newUse) {
         return new Workload(index, owner, replicas, constraint, weight, priority, quirk, newRequests, newUse);
     }
