@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Random pods against the real scheduler. A copy of each is pinned to every node that its hint names, and to one that
- * it does not; the scheduler must bind the first kind and refuse the second.
+ * it does not. The scheduler must bind the first kind, and the second only if a soft rule is all that left the node out.
  */
 @EndToEnd(shared = true)
 class FeasibilityIT {
@@ -57,14 +57,19 @@ class FeasibilityIT {
             var others = NODES.stream().filter(node -> !named.contains(node)).toList();
             for (String node : NODES) {
                 if (named.contains(node) || node.equals(others.get(i % others.size()))) {
-                    assertThat(schedulerAccepts(bed, pod, node))
+                    Pod pinned = pinned(pod, node);
+                    boolean feasible = named.contains(node)
+                            || Shop.hinted(bed.client().resource(pinned).dryRun().create())
+                                    .contains(node);
+                    assertThat(schedulerAccepts(bed, pinned))
                             .as("%s for %s", node, pod.getSpec())
-                            .isEqualTo(named.contains(node));
-                    verdicts.add(named.contains(node));
+                            .isEqualTo(feasible);
+                    verdicts.add(feasible);
                 }
             }
         }
         assertThat(verdicts).filteredOn(accepted -> accepted).hasSizeGreaterThan(PODS);
+        assertThat(verdicts).contains(false);
     }
 
     private String randomSpec() {
@@ -89,17 +94,20 @@ class FeasibilityIT {
         return choices[random.nextInt(choices.length)];
     }
 
-    private static boolean schedulerAccepts(Testbed bed, Pod pod, String node) {
-        var copy = bed.client()
-                .resource(new PodBuilder(pod)
-                        .editMetadata()
-                        .withName(pod.getMetadata().getName() + "-" + node)
-                        .addToLabels(Keys.HINTS, "disabled")
-                        .endMetadata()
-                        .editSpec()
-                        .addToNodeSelector("kubernetes.io/hostname", node)
-                        .endSpec()
-                        .build());
+    private static Pod pinned(Pod pod, String node) {
+        return new PodBuilder(pod)
+                .editMetadata()
+                .withName(pod.getMetadata().getName() + "-" + node)
+                .endMetadata()
+                .editSpec()
+                .addToNodeSelector("kubernetes.io/hostname", node)
+                .endSpec()
+                .build();
+    }
+
+    private static boolean schedulerAccepts(Testbed bed, Pod pod) {
+        pod.getMetadata().getLabels().put(Keys.HINTS, "disabled");
+        var copy = bed.client().resource(pod);
         copy.create();
         Pod judged = Wait.patiently("the scheduler's verdict")
                 .until(copy::get, seen -> !seen.getStatus().getConditions().isEmpty());
