@@ -1109,6 +1109,72 @@ spec:
                   \ light pods included. Those that do not fit take turns."
                 items:
                   properties:
+                    containers:
+                      description: "Each container that has run since the workload\
+                        \ was last listed, the heaviest first."
+                      items:
+                        properties:
+                          busiestCpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The same in the busiest pod. Left out if\
+                              \ it is within 2% of cpu."
+                            pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                              \ *$"
+                            x-kubernetes-int-or-string: true
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Mean cores in one pod, over that time."
+                            pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                              \ *$"
+                            x-kubernetes-int-or-string: true
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Mean working set in one pod. Left out if\
+                              \ it is within 2% of peakMemory."
+                            pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                              \ *$"
+                            x-kubernetes-int-or-string: true
+                          name:
+                            description: "The container's name."
+                            type: "string"
+                          peakMemory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The highest working set in any pod, starts\
+                              \ included."
+                            pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                              \ *$"
+                            x-kubernetes-int-or-string: true
+                          podSeconds:
+                            description: "For how long it has run past its starts,\
+                              \ summed over pods. Left out if it is the workload's."
+                            maximum: 2.147483647E9
+                            minimum: 0.0
+                            type: "integer"
+                          startupCpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "The highest 15 s mean of cores in the first\
+                              \ two minutes of any of its lives."
+                            pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                              \ *$"
+                            x-kubernetes-int-or-string: true
+                          throttledPercent:
+                            description: "Share of scheduling periods in which its\
+                              \ CPU limit held it back. Left out if none."
+                            maximum: 100.0
+                            minimum: 0.0
+                            type: "integer"
+                        type: "object"
+                      type: "array"
                     cpu:
                       anyOf:
                       - type: "integer"
@@ -1175,7 +1241,8 @@ spec:
                       minimum: 0.0
                       type: "integer"
                     pods:
-                      description: "How many of its pods the means cover."
+                      description: "How many of its pods the means cover. One that\
+                        \ waits to restart is left out."
                       maximum: 2.147483647E9
                       minimum: 0.0
                       type: "integer"

@@ -63,6 +63,14 @@ spec:
       name: "MEM-MAX"
       priority: 1
       type: "string"
+    - jsonPath: ".status.cpu.recommended"
+      name: "CPU-ADVICE"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.memory.recommended"
+      name: "MEM-ADVICE"
+      priority: 1
+      type: "string"
     name: "v1alpha1"
     schema:
       openAPIV3Schema:
@@ -74,6 +82,201 @@ spec:
             type: "object"
           status:
             properties:
+              containers:
+                description: "Each container that runs for as long as its pod, with\
+                  \ what it should request."
+                items:
+                  properties:
+                    cpu:
+                      description: "Its cores."
+                      properties:
+                        averageValue:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Set if an HPA scales on its utilisation: the\
+                            \ absolute target that keeps today's scaling."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        busy:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "What its busier replicas used in the busiest\
+                            \ hours of up to eight days."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        limit:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "That pod's limit."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        mean:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The mean. A reading counts half after 12 hours."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        recommended:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The request to write in the manifest."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        request:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "What the newest pod asked for when it was\
+                            \ created."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        startup:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The highest 15 s mean in the first two minutes\
+                            \ of a typical life."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                      type: "object"
+                    history:
+                      description: "What an operator needs to carry on learning."
+                      properties:
+                        cpu:
+                          description: "The sketch of CPU in short: the bins of some\
+                            \ percentiles."
+                          type: "string"
+                        cpuPeaks:
+                          description: "Its busy CPU in millicores for each half day,\
+                            \ back from that of seenAt. A dash is no reading."
+                          type: "string"
+                        killedAt:
+                          description: "When it was last killed for memory (RFC 3339)."
+                          type: "string"
+                        killedAtMemory:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The most memory at which it was killed."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        memoryPeaks:
+                          description: "The same for its highest working set, in MiB."
+                          type: "string"
+                        requestedAt:
+                          description: "When the pod was created whose requests and\
+                            \ limits are shown (RFC 3339)."
+                          type: "string"
+                        seconds:
+                          description: "How much running time of one replica the means\
+                            \ and the sketch rest on, after fading."
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: "integer"
+                        seenAt:
+                          description: "When it was last measured (RFC 3339)."
+                          type: "string"
+                        throttledAt:
+                          description: "When its present CPU limit last held down\
+                            \ its busy hours (RFC 3339)."
+                          type: "string"
+                        throttledSeconds:
+                          description: "In how much of that time its CPU limit held\
+                            \ it down."
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: "integer"
+                      type: "object"
+                    memory:
+                      description: "Its working set."
+                      properties:
+                        averageValue:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Set if an HPA scales on its utilisation: the\
+                            \ absolute target that keeps today's scaling."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        limit:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "That pod's limit."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        mean:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The mean. A reading counts half after 12 hours."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        oomKills:
+                          description: "How often it was killed for memory. It is\
+                            \ forgotten eight days after the last kill."
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: "integer"
+                        peak:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The highest working set of up to eight days.\
+                            \ A kill counts as a quarter above the limit."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        recommended:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The request to write in the manifest."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        request:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "What the newest pod asked for when it was\
+                            \ created."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                      type: "object"
+                    name:
+                      description: "The container's name."
+                      type: "string"
+                    note:
+                      description: "Why there is no advice, or what to know before\
+                        \ following it."
+                      type: "string"
+                    observedSeconds:
+                      description: "For how long it has been observed, up to eight\
+                        \ days. The time between a Job's runs counts."
+                      maximum: 2.147483647E9
+                      minimum: 0.0
+                      type: "integer"
+                  type: "object"
+                maxItems: 16
+                type: "array"
               cpu:
                 description: "Cores of one pod. If the pods are unlike, of the shape\
                   \ that uses most in all."
@@ -108,6 +311,15 @@ spec:
                     - type: "integer"
                     - type: "string"
                     description: "The mean of the last few minutes in which pods ran."
+                    pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                      \ *$"
+                    x-kubernetes-int-or-string: true
+                  recommended:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The sum of the advice for its containers, once each\
+                      \ has some."
                     pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                       \ *$"
                     x-kubernetes-int-or-string: true
@@ -187,6 +399,13 @@ spec:
                       \ fading. Starts are left out."
                     minimum: 0.0
                     type: "integer"
+                  resizedShapes:
+                    description: "The ids that pods of this shape have had since they\
+                      \ were resized in place."
+                    items:
+                      type: "string"
+                    maxItems: 8
+                    type: "array"
                   seenAt:
                     description: "When a pod was last measured (RFC 3339)."
                     type: "string"
@@ -235,6 +454,15 @@ spec:
                     - type: "integer"
                     - type: "string"
                     description: "The mean of the last few minutes in which pods ran."
+                    pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                      \ *$"
+                    x-kubernetes-int-or-string: true
+                  recommended:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    description: "The sum of the advice for its containers, once each\
+                      \ has some."
                     pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                       \ *$"
                     x-kubernetes-int-or-string: true
@@ -288,6 +516,15 @@ spec:
                           - type: "string"
                           description: "The mean of the last few minutes in which\
                             \ pods ran."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        recommended:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The sum of the advice for its containers,\
+                            \ once each has some."
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true
@@ -367,6 +604,13 @@ spec:
                             \ after fading. Starts are left out."
                           minimum: 0.0
                           type: "integer"
+                        resizedShapes:
+                          description: "The ids that pods of this shape have had since\
+                            \ they were resized in place."
+                          items:
+                            type: "string"
+                          maxItems: 8
+                          type: "array"
                         seenAt:
                           description: "When a pod was last measured (RFC 3339)."
                           type: "string"
@@ -417,6 +661,15 @@ spec:
                           - type: "string"
                           description: "The mean of the last few minutes in which\
                             \ pods ran."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
+                        recommended:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "The sum of the advice for its containers,\
+                            \ once each has some."
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true

@@ -24,6 +24,9 @@ public final class Defaults {
     /** For how long after its containers have started the agent counts a pod's use as that of its start. */
     public static final int STARTUP_SECONDS = 120;
 
+    /** For how long a container is observed before it gets advice. */
+    public static final String MIN_HISTORY = "24h";
+
     public static final String STRATEGY = "least-loaded";
 
     /** How full the strategy pack makes a node. */

@@ -59,6 +59,9 @@ public final class Keys {
     public static final String POD_TEMPLATE_HASH = "pod-template-hash";
     public static final String DETACHED_FROM = "loadline.dev/detached-from";
 
+    // Label that Argo Rollouts puts on pods in place of the Deployment's
+    public static final String ROLLOUT_TEMPLATE_HASH = "rollouts-pod-template-hash";
+
     // Label that a dry run puts on a stats object, so that the API server calls the webhook. It is never stored.
     public static final String PROBE = "loadline.dev/probe";
 

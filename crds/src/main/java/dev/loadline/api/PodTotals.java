@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param own what is set for the pod as a whole. Its status includes the overhead
  */
 public record PodTotals(List<Part> containers, Part own, Map<String, Double> overhead, boolean resizeRefused) {
-    public record Amounts(Map<String, Double> requests, Map<String, Double> limits) {}
+    public record Amounts(Map<String, Double> requests, Map<String, Double> limits) {
+        /** Infinite if there is none. A limit of zero is no limit. */
+        public double limit(String resource) {
+            double limit = limits.getOrDefault(resource, 0.0);
+            return limit > 0 ? limit : Double.POSITIVE_INFINITY;
+        }
+    }
 
     /** An init container is {@code lasting} only as a sidecar. {@code actual} and {@code allocated} are its status. */
     public record Part(
@@ -42,9 +48,9 @@ public record PodTotals(List<Part> containers, Part own, Map<String, Double> ove
     public double limit(String resource) {
         double sum = containers.stream()
                 .filter(Part::lasting)
-                .mapToDouble(part -> limit(resizeRefused && part.actual != null ? part.actual : part.spec, resource))
+                .mapToDouble(part -> (resizeRefused && part.actual != null ? part.actual : part.spec).limit(resource))
                 .sum();
-        return Math.min(sum, limit(own.spec, resource)) + overhead.getOrDefault(resource, 0.0);
+        return Math.min(sum, own.spec.limit(resource)) + overhead.getOrDefault(resource, 0.0);
     }
 
     /** During a resize it holds the largest of what it wants, was allocated and has; but not a refused wish. */
@@ -54,11 +60,5 @@ public record PodTotals(List<Part> containers, Part own, Map<String, Double> ove
             more.forEach((resource, amount) -> held.merge(resource, amount, Math::max));
         }
         return held;
-    }
-
-    /** A limit of zero is no limit. */
-    private static double limit(Amounts amounts, String resource) {
-        double limit = amounts.limits.getOrDefault(resource, 0.0);
-        return limit > 0 ? limit : Double.POSITIVE_INFINITY;
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
@@ -25,6 +26,13 @@ public final class Quantities {
     private static final long KIB = 1024;
     private static final long MIB = KIB * KIB;
     private static final long GIB = KIB * MIB;
+
+    private static final List<Map.Entry<String, Long>> EXACT_UNITS = List.of(
+            Map.entry("Gi", GIB),
+            Map.entry("G", 1_000_000_000L),
+            Map.entry("Mi", MIB),
+            Map.entry("M", 1_000_000L),
+            Map.entry("Ki", KIB));
 
     private Quantities() {}
 
@@ -71,6 +79,17 @@ public final class Quantities {
         return bytes >= 100 * KIB
                 ? new Quantity(Long.toString(Math.round(bytes / KIB)), "Ki")
                 : new Quantity(Long.toString(Math.round(bytes)), "");
+    }
+
+    /** To the byte, as a request or a limit must be, in the largest unit that divides it. */
+    public static Quantity exactBytes(double bytes) {
+        long whole = Math.round(bytes);
+        for (Map.Entry<String, Long> unit : EXACT_UNITS) {
+            if (whole > 0 && whole % unit.getValue() == 0) {
+                return new Quantity(Long.toString(whole / unit.getValue()), unit.getKey());
+            }
+        }
+        return new Quantity(Long.toString(whole), "");
     }
 
     /** A finite number to 12 significant digits: in plain decimals, or with an exponent if those would be long. */

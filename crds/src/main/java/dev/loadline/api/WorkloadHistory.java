@@ -5,7 +5,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator needs, beside the figures, to carry on learning. */
@@ -53,4 +55,8 @@ public class WorkloadHistory {
 
     @JsonPropertyDescription("The same for memory.")
     public @Nullable Quantity memoryRequest;
+
+    @JsonPropertyDescription("The ids that pods of this shape have had since they were resized in place.")
+    @Size(max = 8)
+    public @Nullable List<String> resizedShapes;
 }

@@ -14,6 +14,9 @@ public class WorkloadMemory {
     @JsonPropertyDescription("What the newest pod requests.")
     public @Nullable Quantity request;
 
+    @JsonPropertyDescription("The sum of the advice for its containers, once each has some.")
+    public @Nullable Quantity recommended;
+
     @JsonPropertyDescription("The mean. A reading counts half after 12 hours.")
     public @Nullable Quantity mean;
 

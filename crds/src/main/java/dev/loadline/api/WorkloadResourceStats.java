@@ -36,4 +36,6 @@ import io.fabric8.kubernetes.model.annotation.Version;
         type = AdditionalPrinterColumn.Type.INTEGER,
         priority = 1)
 @AdditionalPrinterColumn(name = "MEM-MAX", jsonPath = ".status.memory.max", priority = 1)
+@AdditionalPrinterColumn(name = "CPU-ADVICE", jsonPath = ".status.cpu.recommended", priority = 1)
+@AdditionalPrinterColumn(name = "MEM-ADVICE", jsonPath = ".status.memory.recommended", priority = 1)
 public class WorkloadResourceStats extends CustomResource<Void, WorkloadResourceStatsStatus> implements Namespaced {}

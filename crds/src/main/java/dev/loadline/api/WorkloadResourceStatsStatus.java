@@ -37,6 +37,10 @@ public class WorkloadResourceStatsStatus {
     @JsonPropertyDescription("Memory of the same pod.")
     public @Nullable WorkloadMemory memory;
 
+    @JsonPropertyDescription("Each container that runs for as long as its pod, with what it should request.")
+    @Size(max = 16)
+    public @Nullable List<WorkloadContainer> containers;
+
     @JsonPropertyDescription("What an operator needs to carry on learning.")
     public @Nullable WorkloadHistory history;
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one pod of a workload uses on this node, on average. */
@@ -19,7 +20,7 @@ public class WorkloadUsage {
     @JsonPropertyDescription("The workload, such as Deployment/web.")
     public @Nullable String name;
 
-    @JsonPropertyDescription("How many of its pods the means cover.")
+    @JsonPropertyDescription("How many of its pods the means cover. One that waits to restart is left out.")
     @Min(0)
     @Max(Integer.MAX_VALUE)
     public @Nullable Integer pods;
@@ -66,4 +67,7 @@ public class WorkloadUsage {
 
     @JsonPropertyDescription("The highest working set during a start, averaged over those pods.")
     public @Nullable Quantity startupMemory;
+
+    @JsonPropertyDescription("Each container that has run since the workload was last listed, the heaviest first.")
+    public @Nullable List<ContainerUsage> containers;
 }

@@ -17,19 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the workload of a pod, in the same way for the agent that measures it and the operator that places it. */
 public final class Workloads {
-    /** A CronJob names each Job after itself and the scheduled time, in minutes since 1970. */
-    private static final Pattern CRON_JOB_RUN = Pattern.compile("(.+)-[2-9][0-9]{7}");
+    /** The keys of the labels in which other owners of ReplicaSets put the revision. */
+    private static final Pattern REVISION_LABEL = Pattern.compile("hash|revision|version|sequence");
 
-    private static final Pattern REVISION_LABEL = Pattern.compile("hash|revision|version");
+    /** Marks by which a controller whose revisions are not ReplicaSets of its own names itself on its pods. */
+    private static final String KNATIVE_CONFIGURATION = "serving.knative.dev/configuration";
 
-    /** A template hash in the alphabet that Kubernetes uses for them, or a number such as v003. */
-    private static final Pattern REVISION_SUFFIX = Pattern.compile("-([4-9bcdf]{8,10}|v[0-9]+)$");
+    private static final String OPENSHIFT_DEPLOYMENT_CONFIG = "openshift.io/deployment-config.name";
 
+    private static final Pattern BEFORE_REVISION = Pattern.compile("(.+)-(v0*)?");
     private static final Pattern REPLICA_SET_NAME = Pattern.compile("[-.a-z0-9]{1,250}-[a-z0-9]{1,63}");
 
     private static final Set<String> ONE_TEMPLATE_KINDS = Set.of(
             "Deployment",
             "Rollout",
+            "Configuration",
+            "DeploymentConfig",
             "ReplicaSet",
             "ReplicationController",
             "StatefulSet",
@@ -42,8 +45,8 @@ public final class Workloads {
     private Workloads() {}
 
     /**
-     * A key such as {@code Deployment/web}, unique within a namespace, that stays the same across rollouts and CronJob
-     * runs. A pod with no controller and no {@link Keys#WORKLOAD} has none.
+     * A key such as {@code Deployment/web}, unique within a namespace, that stays the same across rollouts. A pod with no
+     * controller and no {@link Keys#WORKLOAD} has none. It goes by the pod alone, which does not show who made its Job.
      */
     public static Optional<String> keyOf(ObjectMeta pod) {
         Map<String, String> labels = pod.getLabels() == null ? Map.of() : pod.getLabels();
@@ -53,7 +56,7 @@ public final class Workloads {
             return Optional.of("Group/" + group.substring(0, Math.min(group.length(), MAX_GROUP_LENGTH)));
         }
         return controllerOf(pod)
-                .map(owner -> keyOf(owner, labels))
+                .map(owner -> keyOf(owner, labels, annotations))
                 .or(() -> detachedFrom(pod)
                         .map(set -> keyOfReplicaSet(set, Map.of(Keys.POD_TEMPLATE_HASH, templateHashOf(set)))));
     }
@@ -111,33 +114,39 @@ public final class Workloads {
         return Long.toString(Math.round(1000 * Quantities.value(amount).orElse(0)));
     }
 
-    private static String keyOf(OwnerReference owner, Map<String, String> labels) {
-        String name = owner.getName();
-        if ("ReplicaSet".equals(owner.getKind())) {
-            return keyOfReplicaSet(name, labels);
+    private static String keyOf(OwnerReference owner, Map<String, String> labels, Map<String, String> annotations) {
+        String kind = owner.getKind();
+        if ("ReplicaSet".equals(kind)) {
+            return labels.containsKey(KNATIVE_CONFIGURATION)
+                    ? "Configuration/" + labels.get(KNATIVE_CONFIGURATION)
+                    : keyOfReplicaSet(owner.getName(), labels);
         }
-        var run = CRON_JOB_RUN.matcher(name);
-        if ("Job".equals(owner.getKind()) && run.matches()) {
-            return "CronJob/" + run.group(1);
-        }
-        return owner.getKind() + "/" + name;
+        String config = annotations.get(OPENSHIFT_DEPLOYMENT_CONFIG);
+        return "ReplicationController".equals(kind)
+                        && config != null
+                        && owner.getName().startsWith(config + "-")
+                ? "DeploymentConfig/" + config
+                : kind + "/" + owner.getName();
     }
 
-    /** Whatever owns ReplicaSets names each after itself and the revision. */
+    /** Whatever owns ReplicaSets names each after itself and the revision, with which it also labels the pods. */
     private static String keyOfReplicaSet(String name, Map<String, String> labels) {
         String key = keyIfNamedAfter("Deployment", name, labels.get(Keys.POD_TEMPLATE_HASH));
-        key = key != null ? key : keyIfNamedAfter("Rollout", name, labels.get("rollouts-pod-template-hash"));
+        key = key != null ? key : keyIfNamedAfter("Rollout", name, labels.get(Keys.ROLLOUT_TEMPLATE_HASH));
         for (var label : new TreeMap<>(key == null ? labels : Map.of()).entrySet()) {
             if (key == null && REVISION_LABEL.matcher(label.getKey()).find()) {
                 key = keyIfNamedAfter("ReplicaSet", name, label.getValue());
             }
         }
-        return key != null ? key : "ReplicaSet/" + REVISION_SUFFIX.matcher(name).replaceFirst("");
+        return key != null ? key : "ReplicaSet/" + name;
     }
 
+    /** Spinnaker writes the revision 3 as v003. */
     private static @Nullable String keyIfNamedAfter(String kind, String name, @Nullable String revision) {
-        return revision != null && name.endsWith("-" + revision)
-                ? kind + "/" + name.substring(0, name.length() - revision.length() - 1)
-                : null;
+        if (revision == null || !name.endsWith(revision)) {
+            return null;
+        }
+        var stem = BEFORE_REVISION.matcher(name).region(0, name.length() - revision.length());
+        return stem.matches() ? kind + "/" + stem.group(1) : null;
     }
 }

@@ -16,7 +16,7 @@ class WorkloadsTest {
     @CsvSource({
         "ReplicaSet, web-5d9c7b, Deployment/web",
         "ReplicaSet, bare, ReplicaSet/bare",
-        "Job, nightly-29970000, CronJob/nightly",
+        "Job, backup-20260105, Job/backup-20260105",
         "Job, build-17, Job/build-17",
         "StatefulSet, db, StatefulSet/db"
     })
@@ -28,11 +28,14 @@ class WorkloadsTest {
     @CsvSource({
         "web-6b8f, rollouts-pod-template-hash, 6b8f, Rollout/web",
         "web-a1, example.com/revision, a1, ReplicaSet/web",
-        "web-7d9c8b6f45, app, web, ReplicaSet/web",
-        "web-v003, app, web, ReplicaSet/web",
+        "web-7d9c8b6f45, app, web, ReplicaSet/web-7d9c8b6f45",
+        "api-v2, app, api, ReplicaSet/api-v2",
+        "web-v003, moniker.spinnaker.io/sequence, 3, ReplicaSet/web",
+        "web-00002-deployment-5d9c7b, serving.knative.dev/configuration, web, Configuration/web",
         "web-eu, region, eu, ReplicaSet/web-eu"
     })
-    void theRevisionsOfAnyOwnerOfReplicaSetsAreOneWorkload(String name, String label, String value, String key) {
+    void revisionsAreToldByTheirControllersMarksAndNotByTheirNames(
+            String name, String label, String value, String key) {
         assertThat(Workloads.keyOf(
                         ownedBy("ReplicaSet", name).addToLabels(label, value).build()))
                 .contains(key);
@@ -64,6 +67,16 @@ class WorkloadsTest {
         var pod = ownedBy("Job", "build-17").addToAnnotations(Keys.WORKLOAD, " ci ");
 
         assertThat(Workloads.keyOf(pod.build())).contains("Group/ci");
+    }
+
+    @Test
+    void theRevisionsOfADeploymentConfigAreOneWorkload() {
+        var pod = ownedBy("ReplicationController", "web-3");
+
+        assertThat(Workloads.keyOf(pod.build())).contains("ReplicationController/web-3");
+        assertThat(Workloads.keyOf(pod.addToAnnotations("openshift.io/deployment-config.name", "web")
+                        .build()))
+                .contains("DeploymentConfig/web");
     }
 
     @Test

@@ -99,7 +99,8 @@ record CgroupUsage(
                 reading.detail().limits().swapBytes());
     }
 
-    private @Nullable Long limitBytes(PodInfo.Resources resources) {
+    @Nullable
+    Long limitBytes(PodInfo.Resources resources) {
         Long enforced = reading.detail().limits().memoryBytes();
         return enforced != null ? enforced : resources.limitBytes();
     }

@@ -2,6 +2,7 @@ package dev.loadline.agent.compute;
 
 import dev.loadline.agent.model.CgroupReading;
 import dev.loadline.agent.model.ContainerLoad;
+import dev.loadline.agent.model.ContainerUse;
 import dev.loadline.agent.model.NodeReading;
 import dev.loadline.agent.model.PodInfo;
 import dev.loadline.agent.model.PodStats;
@@ -23,6 +24,7 @@ final class ContainerTracker {
     private @Nullable Instant finishedAt;
     private @Nullable Integer pid;
     private long samples;
+    private boolean justKilled;
 
     ContainerTracker(String id) {
         this.id = id;
@@ -52,6 +54,9 @@ final class ContainerTracker {
             return;
         }
         pid = pid == null ? reading.pid() : pid;
+        Long killsBefore = usage.reading().detail().oomKills();
+        Long kills = reading.cgroup().detail().oomKills();
+        justKilled = killsBefore != null && kills != null && kills > killsBefore;
         usage = usage.next(reading.cgroup());
         if (usage.isUnused()) {
             return;
@@ -96,6 +101,23 @@ final class ContainerTracker {
         Long counted = usage.reading().detail().oomKills();
         boolean killed = info != null && info.exit() != null && info.exit().outOfMemory();
         return killed && (counted == null || counted == 0) ? Long.valueOf(1) : counted;
+    }
+
+    /** Null until its pod's status names it, and if its work is done outside its cgroup. */
+    @Nullable
+    ContainerUse use() {
+        if (info == null || usage.isUnused()) {
+            return null;
+        }
+        Long bytes = usage.reading().workingSetBytes();
+        Long limitBytes = justKilled ? usage.limitBytes(info.resources()) : null;
+        return new ContainerUse(
+                id,
+                info.name(),
+                usage.usedCores(),
+                bytes,
+                limitBytes == null ? bytes : limitBytes,
+                usage.throttledPercent());
     }
 
     @Nullable

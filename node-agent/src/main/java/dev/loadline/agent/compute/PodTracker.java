@@ -2,12 +2,14 @@ package dev.loadline.agent.compute;
 
 import dev.loadline.agent.model.CgroupReading;
 import dev.loadline.agent.model.ContainerLoad;
+import dev.loadline.agent.model.ContainerUse;
 import dev.loadline.agent.model.Figures;
 import dev.loadline.agent.model.NodeReading;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodInfo;
 import dev.loadline.agent.model.PodList;
 import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.agent.model.PodStats;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -144,6 +146,13 @@ final class PodTracker {
     }
 
     PodLoad load() {
+        var uses = new ArrayList<ContainerUse>(running.size());
+        for (ContainerTracker tracker : running.values()) {
+            ContainerUse use = tracker.use();
+            if (use != null) {
+                uses.add(use);
+            }
+        }
         PodInfo.Resources resources = resources();
         return new PodLoad(
                 identity(),
@@ -154,7 +163,8 @@ final class PodTracker {
                 throttledPercent,
                 history,
                 guarded,
-                info != null && info.starting());
+                uses,
+                info == null ? PodStage.RUNNING : info.stage());
     }
 
     PodStats stats(NodeCapacity capacity, List<PodStats.Container> finished) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param staticHash what a static pod's cgroup is named after
  * @param ended whether it has succeeded, failed or been deleted
- * @param starting whether some container has yet to start, or to start again
+ *
  * @param containers each life that the status lists, the previous one included
  * @param endpoint null while it has no address
  */
@@ -20,13 +20,18 @@ public record PodInfo(
         @Nullable String nodeName,
         @Nullable String qos,
         boolean ended,
-        boolean starting,
+        PodStage stage,
         Resources resources,
         List<Container> containers,
         @Nullable Endpoint endpoint) {
 
     public PodInfo deleted() {
-        return new PodInfo(identity, staticHash, nodeName, qos, true, false, resources, containers, null);
+        return new PodInfo(identity, staticHash, nodeName, qos, true, PodStage.RUNNING, resources, containers, null);
+    }
+
+    /** Whether some container has yet to start, or to start again. */
+    public boolean starting() {
+        return stage != PodStage.RUNNING;
     }
 
     public @Nullable Container container(String id) {

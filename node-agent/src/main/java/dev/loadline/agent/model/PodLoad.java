@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one pod asks for and uses at one moment.
  *
- * @param waiting whether some container has yet to start
+ * @param containers what the guards judge, which is brought up to date every few seconds
+ * @param uses of the containers that run
  */
 public record PodLoad(
         PodIdentity pod,
@@ -17,7 +18,8 @@ public record PodLoad(
         @Nullable Double throttledPercent,
         History history,
         List<ContainerLoad> containers,
-        boolean waiting) {
+        List<ContainerUse> uses,
+        PodStage stage) {
 
     public PodLoad(
             PodIdentity pod,
@@ -28,7 +30,17 @@ public record PodLoad(
             @Nullable Double throttledPercent,
             History history,
             List<ContainerLoad> containers) {
-        this(pod, requestCores, requestBytes, usedCores, workingSetBytes, throttledPercent, history, containers, false);
+        this(
+                pod,
+                requestCores,
+                requestBytes,
+                usedCores,
+                workingSetBytes,
+                throttledPercent,
+                history,
+                containers,
+                List.of(),
+                PodStage.RUNNING);
     }
 
     /** A pod of which only requests and use are known. */
@@ -47,7 +59,27 @@ public record PodLoad(
                 throttledPercent,
                 history,
                 newContainers,
-                waiting);
+                uses,
+                stage);
+    }
+
+    public PodLoad with(List<ContainerUse> newUses, PodStage newStage) {
+        return new PodLoad(
+                pod,
+                requestCores,
+                requestBytes,
+                usedCores,
+                workingSetBytes,
+                throttledPercent,
+                history,
+                containers,
+                newUses,
+                newStage);
+    }
+
+    /** Whether some container has yet to start, or to start again. */
+    public boolean waiting() {
+        return stage != PodStage.RUNNING;
     }
 
     /** Figures that build up over a pod's life. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodInfo;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.api.Workloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -39,10 +40,12 @@ public final class PodJson {
         JsonNode status = pod.path("status");
         var containers = new ArrayList<PodInfo.Container>();
         int running = 0;
+        boolean down = false;
         for (String kind : KINDS) {
             for (JsonNode container : status.path(kind + "Statuses")) {
                 addLives(pod, container, namesake(pod.path("spec").path(kind + "s"), container), containers);
                 running += "container".equals(kind) && container.path("state").has("running") ? 1 : 0;
+                down |= !"ephemeralContainer".equals(kind) && isDown(container);
             }
         }
         String phase = status.path("phase").asText();
@@ -58,10 +61,25 @@ public final class PodJson {
                 pod.at("/spec/nodeName").textValue(),
                 status.path("qosClass").textValue(),
                 ended,
-                !ended && running < pod.at("/spec/containers").size(),
+                ended
+                        ? PodStage.RUNNING
+                        : stage(down, running < pod.at("/spec/containers").size()),
                 PodResources.ofPod(pod),
                 List.copyOf(containers),
                 ended ? null : endpoint(pod, metadata));
+    }
+
+    private static PodStage stage(boolean down, boolean waiting) {
+        if (down) {
+            return PodStage.DOWN;
+        }
+        return waiting ? PodStage.WAITING : PodStage.RUNNING;
+    }
+
+    private static boolean isDown(JsonNode status) {
+        return status.path("state").has("waiting")
+                ? status.path("lastState").has("terminated")
+                : status.at("/state/terminated/exitCode").asInt() != 0;
     }
 
     private static PodInfo.@Nullable Endpoint endpoint(JsonNode pod, JsonNode metadata) {

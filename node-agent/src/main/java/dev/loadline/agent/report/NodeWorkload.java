@@ -4,6 +4,7 @@ import static dev.loadline.agent.model.Figures.sum;
 import static dev.loadline.agent.report.StatusValues.bytes;
 import static dev.loadline.agent.report.StatusValues.cores;
 
+import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.report.PodWindows.Mean;
 import dev.loadline.api.WorkloadUsage;
@@ -58,6 +59,11 @@ final class NodeWorkload {
         return unconfirmed == null && open.isEmpty();
     }
 
+    /** Whether all its pods are down, and all that they used has been reported. */
+    boolean isSilent() {
+        return pods.isEmpty() && hasNothingToReport();
+    }
+
     /** Grows with every status that leaves it out, so each gets its turn. {@code weight} hurries the heavy. */
     double urgency(double weight) {
         boolean changed = open.hasStarts()
@@ -86,6 +92,16 @@ final class NodeWorkload {
         return usage;
     }
 
+    /** An entry that could never fit would hold up every other, so its lightest containers are left out. */
+    WorkloadUsage usageWithin(int maxBytes) {
+        WorkloadUsage usage = usage();
+        while (usage.containers != null && Json.bytes(usage).length >= maxBytes) {
+            int fewer = usage.containers.size() - 1;
+            usage.containers = fewer == 0 ? null : usage.containers.subList(0, fewer);
+        }
+        return usage;
+    }
+
     void statusMade(boolean listed) {
         inLastStatus = listed;
         turnsMissed++;
@@ -99,6 +115,7 @@ final class NodeWorkload {
 
     void statusWritten() {
         if (inLastStatus) {
+            inLastStatus = false;
             unconfirmed = null;
             everWritten = true;
             turnsMissed = 0;

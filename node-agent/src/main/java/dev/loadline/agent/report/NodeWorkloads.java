@@ -2,9 +2,11 @@ package dev.loadline.agent.report;
 
 import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.PodIdentity;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.agent.report.PodWindows.Mean;
 import dev.loadline.api.WorkloadUsage;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +45,17 @@ final class NodeWorkloads {
 
     /** Begins a status. */
     void assign(List<Mean> pods) {
+        var present = new HashSet<NodeWorkload>();
         for (Mean pod : pods) {
             NodeWorkload workload = of(pod.latest().pod());
             if (workload != null) {
-                workload.pods().add(pod);
+                present.add(workload);
+                if (pod.latest().stage() != PodStage.DOWN) {
+                    workload.pods().add(pod);
+                }
             }
         }
-        workloads.values().removeIf(workload -> workload.pods().isEmpty() && workload.hasNothingToReport());
+        workloads.values().removeIf(workload -> !present.contains(workload) && workload.hasNothingToReport());
     }
 
     boolean hasSurplus(int podCount) {
@@ -70,7 +76,7 @@ final class NodeWorkloads {
     int bytesWanted(int limit) {
         int bytes = 0;
         for (NodeWorkload workload : workloads.values()) {
-            bytes += bytes < limit ? Json.bytes(workload.usage()).length + 1 : 0;
+            bytes += bytes < limit && !workload.isSilent() ? Json.bytes(workload.usage()).length + 1 : 0;
         }
         return Math.min(bytes, limit);
     }
@@ -88,15 +94,18 @@ final class NodeWorkloads {
             }
             return total;
         };
-        List<NodeWorkload> heaviest = PodSelection.descending(workloads.values().stream(), load);
+        int maxBytes = budget.bytesLeft();
+        List<NodeWorkload> heaviest =
+                PodSelection.descending(workloads.values().stream().filter(workload -> !workload.isSilent()), load);
         List<NodeWorkload> urgent = PodSelection.descending(
                 heaviest.stream(), workload -> workload.urgency(URGENCY_PER_SHARE * load.applyAsDouble(workload)));
-        Set<NodeWorkload> listed = Set.copyOf(budget.take(urgent, NodeWorkload::usage, budget.bytesLeft()));
+        Set<NodeWorkload> listed =
+                Set.copyOf(budget.take(urgent, workload -> workload.usageWithin(maxBytes), maxBytes));
         var entries = new ArrayList<WorkloadUsage>();
         newLeftOut = false;
         for (NodeWorkload workload : heaviest) {
             if (listed.contains(workload)) {
-                entries.add(workload.usage());
+                entries.add(workload.usageWithin(maxBytes));
             } else {
                 newLeftOut |= !listed.isEmpty() && !workload.everWritten();
             }

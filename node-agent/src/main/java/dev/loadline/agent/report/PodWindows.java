@@ -7,6 +7,7 @@ import static dev.loadline.agent.report.StatusValues.cores;
 
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.api.NodeResourceStatsStatus;
 import dev.loadline.api.Quantities;
 import dev.loadline.api.ResourceAmounts;
@@ -41,7 +42,9 @@ final class PodWindows {
         final SlidingWindow cores;
         final SlidingWindow bytes;
         final SlidingWindow throttled = new SlidingWindow(VERDICT_SECONDS);
+        final ContainerLives containers;
         long round;
+        boolean down;
 
         @Nullable
         PodStart start;
@@ -52,7 +55,8 @@ final class PodWindows {
         @Nullable
         NodeWorkload workload;
 
-        Recent(int idleSeconds, boolean starting) {
+        Recent(String uid, int idleSeconds, boolean starting) {
+            containers = new ContainerLives(uid, starting);
             start = starting ? new PodStart() : null;
             cores = SlidingWindow.idleFor(idleSeconds);
             bytes = SlidingWindow.idleFor(idleSeconds);
@@ -73,7 +77,7 @@ final class PodWindows {
             }
             // A pod that runs at the first reading started at some unknown time before it.
             Recent windows = recent.computeIfAbsent(
-                    pod.pod().uid(), uid -> new Recent(secondsCovered, round > 1 || pod.waiting()));
+                    pod.pod().uid(), uid -> new Recent(uid, secondsCovered, round > 1 || pod.waiting()));
             windows.cores.add(pod.usedCores(), seconds);
             windows.bytes.add(pod.workingSetBytes(), seconds);
             windows.throttled.add(pod.throttledPercent(), seconds);
@@ -84,6 +88,9 @@ final class PodWindows {
             Recent windows = all.next();
             if (windows.round != round) {
                 endStart(windows);
+                if (windows.workload != null && !windows.down) {
+                    windows.containers.podEnded(windows.workload.tally());
+                }
                 all.remove();
             }
         }
@@ -102,12 +109,16 @@ final class PodWindows {
             windows.identity = pod.pod();
             windows.workload = workloads.of(pod.pod());
         }
+        windows.down = pod.stage() == PodStage.DOWN;
+        if (windows.workload != null && !pod.uses().isEmpty()) {
+            windows.containers.add(pod.uses(), seconds, windows.workload.tally());
+        }
         if (windows.start != null) {
             windows.start.add(pod, windows.cores.mean(), seconds);
             if (windows.start.over()) {
                 endStart(windows);
             }
-        } else if (windows.workload != null) {
+        } else if (windows.workload != null && !windows.down) {
             windows.workload.tally().addRunning(pod, windows.cores.mean(), seconds);
         }
     }

@@ -7,6 +7,8 @@ import static dev.loadline.agent.report.StatusValues.whole;
 
 import dev.loadline.agent.model.PodLoad;
 import dev.loadline.api.WorkloadUsage;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a workload's pods have used over some time, so that nothing is lost between two writes. */
@@ -14,35 +16,17 @@ final class WorkloadTally {
     /** A figure this near to the one before it is left out of the status, where bytes are scarce. */
     private static final double SAME_WITHIN = 0.02;
 
-    private final Sum cores = new Sum();
-    private final Sum bytes = new Sum();
-    private final Sum throttledPercent = new Sum();
-    private final Sum startupCores = new Sum();
-    private final Sum startupBytes = new Sum();
+    /** One-off pods may each name their container anew. */
+    private static final int MAX_CONTAINERS = 16;
+
+    private final WeightedSum cores = new WeightedSum();
+    private final WeightedSum bytes = new WeightedSum();
+    private final WeightedSum throttledPercent = new WeightedSum();
+    private final WeightedSum startupCores = new WeightedSum();
+    private final WeightedSum startupBytes = new WeightedSum();
+    private final Map<String, ContainerTally> containers = new HashMap<>(4);
     private double peakCores = Double.NaN;
     private double peakBytes = Double.NaN;
-
-    private static final class Sum {
-        double total;
-        double weight;
-
-        void add(@Nullable Number value, double addedWeight) {
-            if (value != null && Double.isFinite(value.doubleValue())) {
-                total += value.doubleValue() * addedWeight;
-                weight += addedWeight;
-            }
-        }
-
-        void add(Sum other) {
-            total += other.total;
-            weight += other.weight;
-        }
-
-        @Nullable
-        Double mean() {
-            return weight == 0 ? null : total / weight;
-        }
-    }
 
     /** Adds some seconds of a pod that is past its start. */
     void addRunning(PodLoad pod, @Nullable Double windowCores, int seconds) {
@@ -64,7 +48,20 @@ final class WorkloadTally {
         }
     }
 
+    /** Past the most that are kept, a tally that is thrown away. */
+    ContainerTally container(String name) {
+        ContainerTally tally = containers.get(name);
+        if (tally == null) {
+            tally = new ContainerTally();
+            if (containers.size() < MAX_CONTAINERS) {
+                containers.put(name, tally);
+            }
+        }
+        return tally;
+    }
+
     void add(WorkloadTally other) {
+        other.containers.forEach((name, tally) -> container(name).add(tally));
         cores.add(other.cores);
         bytes.add(other.bytes);
         throttledPercent.add(other.throttledPercent);
@@ -75,16 +72,16 @@ final class WorkloadTally {
     }
 
     boolean hasStarts() {
-        return startupCores.weight > 0;
+        return startupCores.weight() > 0;
     }
 
     boolean isEmpty() {
-        return !hasStarts() && cores.weight == 0 && bytes.weight == 0;
+        return !hasStarts() && cores.weight() == 0 && bytes.weight() == 0 && containers.isEmpty();
     }
 
     /** Fills in the entry, whose {@code cpu} and {@code memory} are the two given figures. */
     void describe(@Nullable Double coresNow, @Nullable Double bytesNow, WorkloadUsage usage) {
-        double podSeconds = Math.max(cores.weight, bytes.weight);
+        double podSeconds = Math.max(cores.weight(), bytes.weight());
         if (podSeconds > 0) {
             usage.podSeconds = whole(podSeconds);
             usage.meanCpu = cores(unlessSame(cores.mean(), coresNow, 0.001));
@@ -94,9 +91,18 @@ final class WorkloadTally {
             usage.throttledPercent = percent(throttledPercent.mean());
         }
         if (hasStarts()) {
-            usage.starts = whole(startupCores.weight);
+            usage.starts = whole(startupCores.weight());
             usage.startupCpu = cores(startupCores.mean());
             usage.startupMemory = bytes(startupBytes.mean());
+        }
+        if (!containers.isEmpty()) {
+            usage.containers =
+                    PodSelection.descending(
+                                    containers.entrySet().stream(),
+                                    entry -> entry.getValue().weight())
+                            .stream()
+                            .map(entry -> entry.getValue().describe(entry.getKey(), usage.podSeconds))
+                            .toList();
         }
     }
 
@@ -105,7 +111,7 @@ final class WorkloadTally {
         return Double.isNaN(one) || other > one ? other : one;
     }
 
-    private static @Nullable Double unlessSame(@Nullable Double value, @Nullable Double other, double resolution) {
+    static @Nullable Double unlessSame(@Nullable Double value, @Nullable Double other, double resolution) {
         if (value == null || value.isNaN()) {
             return null;
         }

@@ -18,9 +18,6 @@ final class CgroupReader implements AutoCloseable {
     private static final double DETAIL_SECONDS = 25;
     private static final double LIMITS_SECONDS = 100;
 
-    /** On a crowded node, all but a pod's CPU is read every fifth sample. */
-    static final double CROWDED_GAP_SECONDS = 4.5;
-
     /** The working set is usage less cache, so the cache is read again once usage has moved by 1%. */
     private static final int STALE_CACHE_DIVISOR = 100;
 
@@ -34,14 +31,13 @@ final class CgroupReader implements AutoCloseable {
     private CgroupReading.Memory memory = CgroupReading.Memory.NONE;
     private CgroupReading.@Nullable Detail detail;
     private String cpuacctStat = "";
-    private @Nullable Long usageBytes;
-    private double usageReadAt;
+
     private long usageAtMemoryStat;
     private double limitsReadAt;
 
     /** How much to read. */
     enum Depth {
-        /** A pod's CPU, and other usage if it is due. */
+        /** A pod's usage, and its containers' if that is due. */
         POD_USAGE,
         USAGE,
         /** Also what the guards need, and kills, pressure and limits if they have grown old. */
@@ -76,11 +72,7 @@ final class CgroupReader implements AutoCloseable {
             cpuacctStat = reader.text(layout.cpuacct() + path + "/cpuacct.stat");
         }
         CgroupReading.Cpu cpu = readCpu();
-        if (depth != Depth.POD_USAGE || everything || atSeconds - usageReadAt >= CROWDED_GAP_SECONDS) {
-            usageBytes = read(memoryUsage, KernelText::number);
-            usageReadAt = atSeconds;
-        }
-        Long usage = usageBytes;
+        Long usage = read(memoryUsage, KernelText::number);
         if (everything || (usage != null && Math.abs(usage - usageAtMemoryStat) > usage / STALE_CACHE_DIVISOR)) {
             memory = readMemory(usage, everything);
             usageAtMemoryStat = usage == null ? 0 : usage;

@@ -26,6 +26,11 @@ final class PodCgroups implements AutoCloseable {
     /** A container is read each second for this long even on a crowded node, since it may be a short job. */
     private static final double YOUNG_SECONDS = 10;
 
+    /** After that it is read every fifth sample, and whenever its pod's memory has grown by so much, which may be a spike. */
+    private static final double CROWDED_GAP_SECONDS = 4.5;
+
+    private static final long GROWTH_BYTES = 4 << 20;
+
     private final KernelFiles files;
     private final CgroupLayout layout;
     private final String uid;
@@ -38,6 +43,9 @@ final class PodCgroups implements AutoCloseable {
     private @Nullable PodInfo info;
     private boolean listDue;
     private boolean changed;
+
+    /** The least that the pod has used since its memory last made its containers be read. */
+    private long lowBytes;
 
     private static final class Child {
         final String id;
@@ -64,7 +72,7 @@ final class PodCgroups implements AutoCloseable {
             return last != null
                             && !outside
                             && now - foundAt > YOUNG_SECONDS
-                            && now - last.cgroup().atSeconds() < CgroupReader.CROWDED_GAP_SECONDS
+                            && now - last.cgroup().atSeconds() < CROWDED_GAP_SECONDS
                     ? last
                     : null;
         }
@@ -124,13 +132,14 @@ final class PodCgroups implements AutoCloseable {
             own.close();
             own = null;
         }
+        boolean mayRest = total != null && !hasGrown(total) && depth == Depth.POD_USAGE;
         var containers = new ArrayList<NodeReading.Container>(children.size());
         for (Iterator<Child> all = children.iterator(); all.hasNext(); ) {
             Child child = all.next();
             if (child.isSkippedSandbox(now) && own != null) {
                 continue;
             }
-            NodeReading.Container recent = depth == Depth.POD_USAGE && own != null ? child.recent(now) : null;
+            NodeReading.Container recent = mayRest ? child.recent(now) : null;
             if (recent != null) {
                 containers.add(recent);
                 continue;
@@ -157,6 +166,13 @@ final class PodCgroups implements AutoCloseable {
         return total == null
                 ? null
                 : new NodeReading.Pod(uid, qos, withKataOverhead(total, now, depth, warnings), containers);
+    }
+
+    private boolean hasGrown(CgroupReading pod) {
+        long bytes = Objects.requireNonNullElse(pod.workingSetBytes(), lowBytes);
+        boolean grown = bytes - lowBytes >= GROWTH_BYTES;
+        lowBytes = grown ? bytes : Math.min(lowBytes, bytes);
+        return grown;
     }
 
     /** The hypervisor owns the guest's memory, so that is charged to the overhead cgroup and not to the pod's. */

@@ -13,6 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.loadline.agent.HostTest;
+import dev.loadline.agent.model.ContainerUse;
+import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.agent.model.PodStats;
 import java.time.Instant;
 import java.util.List;
@@ -185,6 +188,36 @@ class LifetimeTest extends HostTest {
         var life = web.containers().get(0).lifetime();
         assertThat(life.samples()).isBetween(17L, 20L);
         assertThat(List.of(life.cpuCores().min(), life.cpuCores().max())).containsOnly(0.5);
+    }
+
+    @Test
+    void onACrowdedNodeASpikeOfMemoryIsSeenInItsContainerAtOnce() {
+        IntStream.range(0, 60).forEach(number -> host.cgroup(CGROUPS + "kubepods/pod%032d/".formatted(number), 1, 1));
+        host.listed(web("", running(CID)));
+        for (int second = 1; second <= 40; second++) {
+            long bytes = second % 7 == 0 ? 900 << 20 : 100 << 20;
+            host.pod(second * 500_000L, bytes).tick();
+            if (second % 7 == 0) {
+                assertThat(host.sample().pods().stream().flatMap(pod -> pod.uses().stream()))
+                        .extracting(ContainerUse::peakBytes)
+                        .containsExactly(bytes);
+            }
+        }
+    }
+
+    @Test
+    void aContainerInBackOffGivesNoSampleAndItsPodIsDown() {
+        host.listed(web("", running(CID))).pod(1_000_000, 2000).read();
+        host.remove(CONTAINER)
+                .listed(web(
+                        "",
+                        "'state':{'waiting':{}},'lastState':{'terminated':{'exitCode':137,'containerID':'cri-o://%s'}}"
+                                .formatted(CID)))
+                .read();
+
+        assertThat(host.sample().pods())
+                .extracting(PodLoad::stage, PodLoad::uses)
+                .containsExactly(tuple(PodStage.DOWN, List.of()));
     }
 
     private static String exited(String id, int code, String reason, Instant at) {

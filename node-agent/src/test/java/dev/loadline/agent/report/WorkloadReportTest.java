@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.loadline.agent.model.Json;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.api.Quantities;
 import dev.loadline.api.WorkloadUsage;
 import java.time.Duration;
@@ -60,7 +61,7 @@ class WorkloadReportTest {
     void aStartBeginsWhenTheImageHasBeenPulled() {
         node.settle();
         PodLoad idle = pod("web-1", "Deployment/web", 0, 1000);
-        node.pods = List.of(new PodLoad(idle.pod(), null, null, 0.0, 1000L, null, idle.history(), List.of(), true));
+        node.pods = List.of(idle.with(List.of(), PodStage.WAITING));
         node.run(300);
         assertThat(node.next().workloads.get(0))
                 .extracting("starts", "podSeconds")
@@ -74,7 +75,7 @@ class WorkloadReportTest {
     @Test
     void aPodThatCameAndWentBetweenTwoWritesIsReportedOnceEvenIfAWriteFails() {
         node.settle();
-        node.pods = List.of(pod("run", "CronJob/report", 3, GIB));
+        node.pods = List.of(pod("run", "Job/report", 3, GIB));
         node.run(20);
         node.pods = List.of();
         node.refusal = Duration.ZERO;
