@@ -51,8 +51,12 @@ workloadStats:
   enabled: true
   # The heaviest workloads are stored.
   maxObjects: 10000
-  # For how many workloads, the heaviest, there are metrics once names are exposed (see `metrics`). Each has up to eight series.
+  # For how many workloads, the heaviest, there are metrics once names are exposed (see `metrics`). Each has up to ten series.
   maxInMetrics: 100
+
+sizing:
+  # For how long a container is observed before it gets advice on its requests.
+  minHistory: 24h
 
 webhook:
   # Private clusters' firewalls usually let the control plane reach this port.

@@ -33,6 +33,18 @@ rules:
   - apiGroups: [loadline.dev]
     resources: [noderesourcestats/status, loadpolicies/status, nodemonitors/status]
     verbs: [patch]
+  {{- if or (include "loadline.workloadStats" .) (include "loadline.hints" .) .Values.readOnly }}
+  {{- /* To tell which workload a pod belongs to, and whether an HPA scales on its requests. */}}
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [replicasets]
+    verbs: [list, watch]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list, watch]
+  {{- end }}
   {{- if include "loadline.workloadStats" . }}
   - apiGroups: [loadline.dev]
     resources: [workloadresourcestats]

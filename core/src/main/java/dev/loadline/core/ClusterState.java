@@ -12,9 +12,11 @@ import dev.loadline.core.placement.Hint;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.sizing.Advisor;
+import dev.loadline.core.store.StoredWorkloads;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.core.usage.UsageLearner;
 import dev.loadline.core.usage.WorkloadUsageHistory;
-import dev.loadline.core.usage.store.StoredWorkloads;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -40,9 +42,9 @@ public record ClusterState(
             InstallOptions install,
             PlacementSettings settings,
             HintScope scope,
-            int storedWorkloads,
+            WorkloadSettings workloads,
             InstantSource clock) {
-        return over(new NodeCache(install, clock), new PodCache(clock), settings, scope, storedWorkloads, clock);
+        return over(new NodeCache(install, clock), new PodCache(clock), settings, scope, workloads, clock);
     }
 
     /**
@@ -54,12 +56,12 @@ public record ClusterState(
             PodCache pods,
             PlacementSettings settings,
             HintScope scope,
-            int storedWorkloads,
+            WorkloadSettings workloads,
             InstantSource clock) {
         var listers = new Listers();
         NodeDevices.follow(listers, nodes);
         var usage = new WorkloadUsageHistory(
-                settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * storedWorkloads));
+                settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * workloads.maxObjects()));
         Collection<NodeState> withEvictions =
                 nodes.nodesWhere(node -> !node.evictions().isEmpty());
         return new ClusterState(
@@ -67,8 +69,8 @@ public record ClusterState(
                 pods,
                 listers,
                 usage,
-                new StoredWorkloads(usage, storedWorkloads),
-                new Placement(settings, nodes, listers, usage),
+                new StoredWorkloads(usage, new Advisor(workloads.minHistory(), listers), workloads.maxObjects()),
+                new Placement(settings, nodes, pods.owners(), listers, usage),
                 scope,
                 () -> EvictionRecord.of(withEvictions, clock.instant()),
                 clock);
@@ -76,9 +78,10 @@ public record ClusterState(
 
     /** Starts learning and placement. Call it once, when the caches are full: a sample is matched to the pods known then. */
     public void follow() {
+        var learner = new UsageLearner(usage, pods, placement.settings().warmUp());
         pods.listen((before, after) -> {
             Instant now = clock.instant();
-            usage.podChanged(before, after);
+            learner.podChanged(before, after, now);
             if (after != null) {
                 placement.podChanged(
                         after, pods.bound(after).map(PodCache.Bound::since).orElse(now), now);
@@ -86,7 +89,8 @@ public record ClusterState(
                 placement.podRemoved(before, now);
             }
         });
-        var learner = new UsageLearner(usage, pods, placement.settings().warmUp());
+
+        usage.followJobs(pods.owners());
         nodes.listen((before, after) -> {
             Instant now = clock.instant();
             if (after != null) {

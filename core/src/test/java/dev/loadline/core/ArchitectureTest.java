@@ -30,8 +30,17 @@ class ArchitectureTest {
         var layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();
-        for (String part :
-                List.of("common", "model", "cache", "decision", "nodeload", "usage", "placement", "disruption")) {
+        for (String part : List.of(
+                "common",
+                "model",
+                "cache",
+                "decision",
+                "nodeload",
+                "usage",
+                "sizing",
+                "store",
+                "placement",
+                "disruption")) {
             layers = layers.layer(part).definedBy(ROOT + "." + part + "..");
         }
         layers.layer("state")
@@ -48,12 +57,16 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("common", "model", "cache", "decision")
                 .whereLayer("usage")
                 .mayOnlyAccessLayers("common", "model", "cache")
+                .whereLayer("sizing")
+                .mayOnlyAccessLayers("common", "model", "cache", "usage")
+                .whereLayer("store")
+                .mayOnlyAccessLayers("common", "model", "usage", "sizing")
                 .whereLayer("placement")
                 .mayOnlyAccessLayers("common", "model", "cache", "usage")
                 .whereLayer("disruption")
                 .mayOnlyAccessLayers("common", "model", "cache", "placement", "state")
                 .whereLayer("state")
-                .mayOnlyAccessLayers("common", "model", "cache", "usage", "placement")
+                .mayOnlyAccessLayers("common", "model", "cache", "usage", "sizing", "store", "placement")
                 .check(CLASSES);
     }
 

@@ -11,10 +11,12 @@ import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.nodeload.VerdictLog;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.StoredWorkloads;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.core.usage.WorkloadUsageHistory;
-import dev.loadline.core.usage.store.StoredWorkloads;
 import dev.loadline.operator.kube.RateLimiter;
 import dev.loadline.operator.placement.PlacementConfig;
+import dev.loadline.operator.usage.SizingConfig;
 import dev.loadline.operator.usage.WorkloadStatsConfig;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.inject.Produces;
@@ -57,7 +59,12 @@ class ClusterBeans {
     @Produces
     @Singleton
     ClusterState cluster(
-            InstallOptions install, Settings settings, PlacementConfig config, WorkloadStatsConfig stats, Clock clock) {
+            InstallOptions install,
+            Settings settings,
+            PlacementConfig config,
+            WorkloadStatsConfig stats,
+            SizingConfig sizing,
+            Clock clock) {
         var guess = new CpuAndMemory(
                 quantity("LOADLINE_PLACEMENT_GUESS_CPU", config.guessCpu()),
                 quantity("LOADLINE_PLACEMENT_GUESS_MEMORY", config.guessMemory()));
@@ -67,7 +74,7 @@ class ClusterBeans {
                 install,
                 new PlacementSettings(guess, config.warmUp(), config.bindTimeout(), schedulers, config.roomForSwings()),
                 new HintScope(everywhere(settings.hintsScope()), settings.namespace()),
-                stats.maxObjects(),
+                new WorkloadSettings(stats.maxObjects(), sizing.minHistory()),
                 clock);
     }
 

@@ -6,6 +6,7 @@ import dev.loadline.api.WorkloadResourceStats;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.Lister;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.WorkloadOwners;
 import dev.loadline.operator.informer.Informers;
 import dev.loadline.operator.informer.PolicyInformer;
 import dev.loadline.operator.kube.CustomResources;
@@ -13,15 +14,22 @@ import dev.loadline.operator.kube.LeaderElection;
 import dev.loadline.operator.usage.WorkloadStatsConfig;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +40,11 @@ public class ClusterInformers {
     private static final Logger LOG = Logger.getLogger(ClusterInformers.class);
     private static final long POLL_MILLIS = 100;
 
-    /** If what was stored of workloads cannot be listed in this time, hints begin without it. */
+    /** What was stored of workloads, which pods belong to which, and what scales them. */
+    private static final List<Class<? extends HasMetadata>> LEARNED_FROM =
+            List.of(WorkloadResourceStats.class, Job.class, ReplicaSet.class, HorizontalPodAutoscaler.class);
+
+    /** If those cannot be listed in this time, hints begin without them. */
     private static final Duration MAX_RESTORE_WAIT = Duration.ofSeconds(30);
 
     private final CompletableFuture<@Nullable Void> following = new CompletableFuture<>();
@@ -80,6 +92,14 @@ public class ClusterInformers {
             cluster.listers().forDevices().forEach(lister -> watch(lister, false));
             cluster.listers().forMoves().forEach(lister -> watch(lister, false));
         }
+        if (plansMoves || workloadStats.enabled()) {
+            watchOwners("Job", client.batch().v1().jobs().inAnyNamespace(), Job::new);
+            watchOwners(
+                    "ReplicaSet",
+                    client.apps().replicaSets().inAnyNamespace().withLabelSelector(WorkloadOwners.UNMARKED),
+                    ReplicaSet::new);
+            watch(cluster.listers().autoscalers, false);
+        }
         if (workloadStats.enabled()) {
             informers.watch(
                     CustomResources.of(client, WorkloadResourceStats.class).inAnyNamespace(),
@@ -125,6 +145,19 @@ public class ClusterInformers {
                 required);
     }
 
+    private <T extends HasMetadata> void watchOwners(
+            String kind,
+            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> source,
+            Supplier<T> blank) {
+        WorkloadOwners owners = cluster.pods().owners();
+        informers.watch(
+                source,
+                blank,
+                object -> owners.put(kind, object.getMetadata()),
+                key -> owners.remove(kind, key),
+                false);
+    }
+
     private void restore(GenericKubernetesResource object, boolean leading) {
         String namespace = object.getMetadata().getNamespace();
         String name = object.getMetadata().getName();
@@ -142,7 +175,7 @@ public class ClusterInformers {
     private void followOnceSynced(Instant restoreDeadline) {
         if (informers.synced()
                 && policies.decided()
-                && (informers.synced(WorkloadResourceStats.class)
+                && (LEARNED_FROM.stream().allMatch(informers::synced)
                         || cluster.clock().instant().isAfter(restoreDeadline))) {
             cluster.follow();
             following.complete(null);

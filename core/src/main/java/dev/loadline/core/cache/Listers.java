@@ -1,6 +1,7 @@
 package dev.loadline.core.cache;
 
 import dev.loadline.core.common.Selector;
+import dev.loadline.core.model.namespace.AutoscalerView;
 import dev.loadline.core.model.namespace.BudgetView;
 import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.namespace.NetworkPolicyView;
@@ -19,15 +20,20 @@ import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.api.model.resource.v1.ResourceSlice;
 import io.fabric8.kubernetes.api.model.storage.CSIDriver;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 
 /** The namespaces, Services, quotas, disruption budgets, storage objects and devices that bear on a pod. Safe for any thread. */
@@ -59,6 +65,40 @@ public final class Listers {
             new Lister<>(ResourceSlice::new, DeviceSliceView::of, "a node may be shown that is kept for its devices");
     public final Lister<DeviceClass, DeviceClassView> deviceClasses =
             new Lister<>(DeviceClass::new, DeviceClassView::of, "nodes may seem short of a device that they offer");
+
+    public final Lister<HorizontalPodAutoscaler, AutoscalerView> autoscalers = new Lister<>(
+            HorizontalPodAutoscaler::new,
+            AutoscalerView::of,
+            "what they scale on may have changed since the advice was stored");
+
+    /** By namespace and workload, and then by name. */
+    private final Map<List<String>, Map<String, AutoscalerView>> autoscalersByWorkload = new ConcurrentHashMap<>();
+
+    public Listers() {
+        autoscalers.listen((before, after) -> {
+            autoscalersByWorkload
+                    .computeIfAbsent(
+                            List.of(after.namespace(), after.workload()), absent -> new ConcurrentSkipListMap<>())
+                    .put(after.name(), after);
+            if (before != null && !before.workload().equals(after.workload())) {
+                forget(before);
+            }
+        });
+        autoscalers.onRemove(this::forget);
+    }
+
+    private void forget(AutoscalerView gone) {
+        autoscalersByWorkload.computeIfPresent(List.of(gone.namespace(), gone.workload()), (key, byName) -> {
+            byName.remove(gone.name());
+            return byName.isEmpty() ? null : byName;
+        });
+    }
+
+    public Collection<AutoscalerView> autoscalersOf(String namespace, String workload) {
+        return autoscalersByWorkload
+                .getOrDefault(List.of(namespace, workload), Map.of())
+                .values();
+    }
 
     /** What a hint for any pod needs. */
     public List<Lister<?, ?>> forHints() {

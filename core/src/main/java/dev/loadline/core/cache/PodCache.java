@@ -41,11 +41,25 @@ public class PodCache {
             PodView pod, Instant since, @Nullable Instant readySince) {}
 
     private final InstantSource clock;
+    private final WorkloadOwners owners;
     private final Map<String, Map<String, Bound>> byNodeAndUid = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
     public PodCache(InstantSource clock) {
         this.clock = clock;
+        owners = new WorkloadOwners(clock, this::resolveAgain);
+    }
+
+    public WorkloadOwners owners() {
+        return owners;
+    }
+
+    /** A pod can be seen before its Job is. */
+    private synchronized void resolveAgain(String namespace, String key) {
+        byNamespaceAndName.getOrDefault(namespace, Map.of()).values().stream()
+                .filter(pod -> key.equals(pod.origin().reportedAs()))
+                .toList()
+                .forEach(this::put);
     }
 
     /** The listener first hears of every pod that is already known. */
@@ -86,7 +100,8 @@ public class PodCache {
         put(PodViews.of(pod));
     }
 
-    public synchronized void put(PodView after) {
+    public synchronized void put(PodView seen) {
+        PodView after = owners.resolve(seen);
         PodView before = pod(after.namespace(), after.name()).orElse(null);
         if (before != null && !before.uid().equals(after.uid())) {
             change(before, null);

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 public record CpuAndMemory(double cores, double bytes) {
     public static final CpuAndMemory NONE = new CpuAndMemory(0, 0);
 
+    private static final double BYTES_PER_CORE = 4L << 30;
+
     /** The same where either may be unknown. */
     public record Partial(@Nullable Double cores, @Nullable Double bytes) {
         public static final Partial UNKNOWN = new Partial(null, null);
@@ -34,6 +36,11 @@ public record CpuAndMemory(double cores, double bytes) {
     /** Never below zero. */
     public CpuAndMemory minus(CpuAndMemory other) {
         return new CpuAndMemory(Math.max(0, cores - other.cores), Math.max(0, bytes - other.bytes));
+    }
+
+    /** As one figure, in cores, by a common proportion of machines. */
+    public double weight() {
+        return cores + bytes / BYTES_PER_CORE;
     }
 
     public CpuAndMemory times(double factor) {

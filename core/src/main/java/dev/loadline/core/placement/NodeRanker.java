@@ -12,11 +12,7 @@ import dev.loadline.core.placement.cache.NodeSnapshot;
 import dev.loadline.core.placement.cache.Snapshot;
 import dev.loadline.core.placement.cache.Snapshot.Placed;
 import dev.loadline.core.placement.filter.FeasibleNodes;
-import dev.loadline.core.placement.filter.InterPodAffinity;
-import dev.loadline.core.placement.filter.NodeFit;
-import dev.loadline.core.placement.filter.PodTopologySpread;
-import dev.loadline.core.placement.filter.Unjudgeable;
-import dev.loadline.core.placement.filter.VolumeBinding;
+import dev.loadline.core.placement.filter.SchedulerFilters;
 import dev.loadline.core.placement.score.CandidateNode;
 import dev.loadline.core.placement.score.DefaultScheduler;
 import dev.loadline.core.placement.score.ImageLocality;
@@ -168,16 +164,8 @@ final class NodeRanker {
         return own == null ? query.purpose().strategy() : own;
     }
 
-    /** Leaves the nodes that the pod can run on, or returns the constraint that makes this unknowable. */
     private Optional<String> keepUsable() {
-        String unjudgeable = Unjudgeable.in(pod, listers);
-        if (unjudgeable != null) {
-            return Optional.of(unjudgeable);
-        }
-        NodeFit.filter(list, pod);
-        new InterPodAffinity(pod, related, listers).filter(list);
-        new PodTopologySpread(pod, all, related).filter(list);
-        return VolumeBinding.filter(list, pod, listers);
+        return SchedulerFilters.keepUsable(list, pod, all, related, listers);
     }
 
     /** A pod that names no strategy takes that of the policy which governs every node that it can run on. */

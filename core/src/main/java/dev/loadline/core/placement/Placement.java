@@ -2,6 +2,7 @@ package dev.loadline.core.placement;
 
 import dev.loadline.core.cache.Listers;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.WorkloadOwners;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.LruMap;
 import dev.loadline.core.model.node.NodeState;
@@ -41,13 +42,20 @@ public final class Placement {
     private final Map<WorkloadId, String> lastRoundRobinNodes = Collections.synchronizedMap(new LruMap<>(MAX_TURNS));
     private final KubeletRejections rejections = new KubeletRejections();
     private final PlacementSettings settings;
+    private final WorkloadOwners owners;
     private final Listers listers;
     private final Collection<NodeState> withOpenMoves;
     private final SchedulerCache cache;
     private final AssumedPods assumedPods;
     private volatile List<String> stoppedViews = List.of();
 
-    public Placement(PlacementSettings settings, NodeCache nodes, Listers listers, WorkloadUsageHistory history) {
+    public Placement(
+            PlacementSettings settings,
+            NodeCache nodes,
+            WorkloadOwners owners,
+            Listers listers,
+            WorkloadUsageHistory history) {
+        this.owners = owners;
         this.settings = settings;
         this.listers = listers;
         withOpenMoves = nodes.nodesWhere(node -> node.evictions().stream().anyMatch(StatsView.Eviction::isOpenMove));
@@ -101,7 +109,8 @@ public final class Placement {
      * The hint for a pod that is being created. Unless that is only a trial, the pod counts on the best node. One that
      * comes again with the same id, after another webhook has changed it, is counted once.
      */
-    public synchronized Hint admit(PodView pod, String hintId, boolean trial, Instant now) {
+    public synchronized Hint admit(PodView created, String hintId, boolean trial, Instant now) {
+        PodView pod = owners.resolve(created);
         String key = AssumedPods.admissionKey(pod, hintId);
         boolean again = pod.hint() != null
                 && hintId.equals(pod.hint().id())
@@ -125,7 +134,7 @@ public final class Placement {
     /** A pod is being created that cannot be given a hint, so its node is not known. */
     public synchronized void admitUnhinted(PodView pod, String hintId, Instant now) {
         String key = AssumedPods.admissionKey(pod, hintId);
-        if (assume(pod, key, List.of(), false, now)) {
+        if (assume(owners.resolve(pod), key, List.of(), false, now)) {
             assumedPods.awaitCreation(key);
         }
     }
@@ -149,9 +158,9 @@ public final class Placement {
         return replace(state, pod, new Purpose(HintTerms.MAX_NODES, Purpose.ALL, null, pod.nodeName()));
     }
 
-    /** For an estimate: the best node among a sample, by that strategy unless the pod names one. */
+    /** For an estimate of a rollout: the best node among a sample, its own included, by that strategy unless the pod names one. */
     public Hint replace(Snapshot state, PodView pod, int sampleSize, @Nullable String strategy) {
-        return replace(state, pod, new Purpose(1, sampleSize, strategy, pod.nodeName()));
+        return replace(state, pod, new Purpose(1, sampleSize, strategy, null));
     }
 
     /** Where the scheduler would bind a replacement whose hint has a destination. Its own scores can outweigh the terms. */

@@ -2,7 +2,9 @@ package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +19,16 @@ final class LearnedShape {
     /** Pods that have not been measured for this long are gone, even if they were the newest, as after a rollback. */
     private static final long GONE_SECONDS = 600;
 
+    private static final int MAX_RESIZED = 8;
+
+    private List<String> resizedTo;
     private ShapeModel model;
     private @Nullable ShapeModel trial;
     private CpuAndMemory.Partial newestRequests;
     private UsageEstimate told = UsageEstimate.UNKNOWN;
 
-    LearnedShape(ShapeModel model, CpuAndMemory.Partial newestRequests) {
+    LearnedShape(ShapeModel model, CpuAndMemory.Partial newestRequests, List<String> resizedTo) {
+        this.resizedTo = resizedTo;
         this.model = model;
         this.newestRequests = newestRequests;
     }
@@ -30,6 +36,21 @@ final class LearnedShape {
     /** The one that is stored and shown. */
     ShapeModel model() {
         return model;
+    }
+
+    /** A shape is a hash of requests, so a pod that is resized in place gets another. */
+    boolean is(String shapeId) {
+        return model.shape().equals(shapeId) || resizedTo.contains(shapeId);
+    }
+
+    List<String> resizedTo() {
+        return resizedTo;
+    }
+
+    void noteResize(String shapeId) {
+        resizedTo = Stream.concat(Stream.of(shapeId), resizedTo.stream())
+                .limit(MAX_RESIZED)
+                .toList();
     }
 
     CpuAndMemory.Partial newestRequests() {

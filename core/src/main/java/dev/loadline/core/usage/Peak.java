@@ -1,5 +1,7 @@
 package dev.loadline.core.usage;
 
+import dev.loadline.core.usage.sketch.FadingSketch;
+
 /**
  * The highest of some values. It stands for a day, and then sinks toward their mean until a new one passes it.
  *
@@ -15,7 +17,7 @@ public record Peak(double value, int ageHours) {
     }
 
     Peak after(long hours, double mean) {
-        return new Peak(mean + (value - mean) * ResourceModel.fading(Math.max(0, ageHours + hours - HOLDS_HOURS)), (int)
+        return new Peak(mean + (value - mean) * FadingSketch.fading(Math.max(0, ageHours + hours - HOLDS_HOURS)), (int)
                 Math.min(HOLDS_HOURS, ageHours + hours));
     }
 }

@@ -2,7 +2,6 @@ package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,7 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 final class RunningPods {
     private final Map<WorkloadId, Map<String, Count>> counts = new ConcurrentHashMap<>();
 
-    record Count(int pods, CpuAndMemory requests, Instant newestCreatedAt) {}
+    /** {@code newest} is that pod as it was first seen, before any resize. */
+    record Count(int pods, CpuAndMemory requests, PodView newest) {}
 
     static boolean counts(PodView pod) {
         return pod.nodeName() != null && !pod.phase().finished();
@@ -37,9 +37,13 @@ final class RunningPods {
             if (pods <= 0) {
                 return null;
             }
-            return before == null || (change > 0 && !pod.createdAt().isBefore(before.newestCreatedAt()))
-                    ? new Count(pods, pod.resources().requests(), pod.createdAt())
-                    : new Count(pods, before.requests(), before.newestCreatedAt());
+            if (before != null
+                    && (change < 0 || pod.createdAt().isBefore(before.newest().createdAt()))) {
+                return new Count(pods, before.requests(), before.newest());
+            }
+            PodView newest =
+                    before == null || pod.createdAt().isAfter(before.newest().createdAt()) ? pod : before.newest();
+            return new Count(pods, pod.resources().requests(), newest);
         });
         if (byShape.isEmpty()) {
             counts.remove(workload);

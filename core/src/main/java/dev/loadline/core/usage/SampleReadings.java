@@ -2,6 +2,7 @@ package dev.loadline.core.usage;
 
 import dev.loadline.api.Defaults;
 import dev.loadline.core.cache.PodCache.Bound;
+import dev.loadline.core.cache.WorkloadOwners;
 import dev.loadline.core.common.CpuAndMemory.Partial;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.stats.Sample;
@@ -47,15 +48,23 @@ final class SampleReadings {
 
     private final String node;
     private final Sample sample;
+    private final WorkloadOwners owners;
     private final Instant warmIfStartedBy;
     private final Instant reportedIfStartedBy;
     private final boolean longWarmUp;
     private final double seconds;
 
     /** {@code previousSeenAt} is when the node's sample before this one arrived, if there was one. */
-    SampleReadings(String node, Sample sample, Instant seenAt, @Nullable Instant previousSeenAt, Duration warmUp) {
+    SampleReadings(
+            String node,
+            Sample sample,
+            WorkloadOwners owners,
+            Instant seenAt,
+            @Nullable Instant previousSeenAt,
+            Duration warmUp) {
         this.node = node;
         this.sample = sample;
+        this.owners = owners;
         warmIfStartedBy = seenAt.minus(warmUp);
         reportedIfStartedBy = seenAt.minusSeconds(Defaults.STARTUP_SECONDS + START_REPORT_SECONDS);
         longWarmUp = warmUp.toSeconds() > Defaults.STARTUP_SECONDS;
@@ -110,7 +119,7 @@ final class SampleReadings {
 
             youngest = !waits && (youngest == null || BY_AGE.compare(pod, youngest) > 0) ? pod : youngest;
         }
-        var workload = new WorkloadId(entry.namespace(), entry.name());
+        var workload = new WorkloadId(entry.namespace(), owners.workloadOf(entry.namespace(), entry.name()));
         String shape = entry.shape();
         String uid = youngest == null ? null : youngest.pod().uid();
         Sample.WorkloadInterval interval = entry.interval();
@@ -128,9 +137,11 @@ final class SampleReadings {
         }
         var use = Partial.of(entry.cpuCores(), entry.memoryBytes());
         int count = Math.max(1, Math.min(MAX_PODS, entry.pods()));
-        if (!pending && !starting) {
+        boolean mixed =
+                pending || pods.stream().anyMatch(pod -> pod.pod().health().down());
+        if (!mixed && !starting) {
             add(new Reading.Running(workload, shape, node, seconds * count, use, use, null, true), use);
-        } else if (!pending && pods.stream().allMatch(this::isStarting)) {
+        } else if (!mixed && pods.stream().allMatch(this::isStarting)) {
             add(new Reading.Starting(workload, shape, node, uid, count, use), use);
         } else {
             boolean noneStarting = !starting;
@@ -141,7 +152,8 @@ final class SampleReadings {
     /** The mean of pods at different stages says nothing, so this goes by the pod's own figures, if it has any. */
     private void addListed(WorkloadId workload, String shape, Bound pod, boolean noneStarting) {
         sample.listed(pod.pod())
-                .filter(listed -> pod.pod().phase() != PodPhase.PENDING)
+                .filter(listed -> pod.pod().phase() != PodPhase.PENDING
+                        && !pod.pod().health().down())
                 .ifPresent(listed -> {
                     var use = Partial.of(listed.cpuCores(), listed.memoryBytes());
                     add(

@@ -2,6 +2,7 @@ package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.usage.Start.Outcome;
+import dev.loadline.core.usage.sketch.FadingSketch;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -170,7 +171,7 @@ final class ShapeModel {
         fade(cpu, factor, hours);
         fade(memory, factor, hours);
         if (hours > 0) {
-            throttledWeight *= ResourceModel.fading(hours);
+            throttledWeight *= FadingSketch.fading(hours);
             jointPeak = jointPeak.after(hours, cpu == null ? 0 : cpu.mean());
         }
         ranAtMillis = Math.max(ranAtMillis, nowMillis);

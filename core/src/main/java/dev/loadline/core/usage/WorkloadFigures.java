@@ -1,6 +1,7 @@
 package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.usage.container.ContainerFigures;
 import java.time.Instant;
 import java.util.List;
 
@@ -10,20 +11,31 @@ import java.util.List;
  * @param shapes never empty; the one that uses most CPU in all comes first
  */
 public record WorkloadFigures(
-        WorkloadId workload, Instant observedSince, Instant lastPodAt, Instant takenAt, List<Shape> shapes) {
+        WorkloadId workload,
+        Instant observedSince,
+        Instant lastPodAt,
+        Instant takenAt,
+        List<Shape> shapes,
+        List<ContainerFigures> containers) {
 
-    /** {@code requests} are those of the newest pod, if one was seen. */
-    public record Shape(ShapeFigures figures, int pods, CpuAndMemory.Partial requests) {}
+    /**
+     * The pods of one shape.
+     *
+     * @param requests those of the newest pod, if one was seen
+     * @param resizedTo the shapes that such pods have had since they were resized in place
+     */
+    public record Shape(ShapeFigures figures, int pods, CpuAndMemory.Partial requests, List<String> resizedTo) {}
 
     public int pods() {
         return shapes.stream().mapToInt(Shape::pods).sum();
     }
 
-    /** The sketches are most of its size, and only a model needs them. */
+    /** The sketches and containers are most of its size, and only a model needs them. */
     public WorkloadFigures withoutSketches() {
         List<Shape> lean = shapes.stream()
-                .map(shape -> new Shape(shape.figures().withoutSketches(), shape.pods(), shape.requests()))
+                .map(shape ->
+                        new Shape(shape.figures().withoutSketches(), shape.pods(), shape.requests(), shape.resizedTo()))
                 .toList();
-        return new WorkloadFigures(workload, observedSince, lastPodAt, takenAt, List.copyOf(lean));
+        return new WorkloadFigures(workload, observedSince, lastPodAt, takenAt, List.copyOf(lean), List.of());
     }
 }

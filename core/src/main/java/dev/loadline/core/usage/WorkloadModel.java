@@ -1,17 +1,23 @@
 package dev.loadline.core.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.pod.PodHealth;
+import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
+import dev.loadline.core.usage.container.ContainerFigures;
+import dev.loadline.core.usage.container.WorkloadContainers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** What is learned of one workload: a model for each shape of its pods. */
 final class WorkloadModel {
-    /** With one more for all the other pods, this is what fits in an object of 4 KiB. */
+    /** With one more for all the other pods, these take up to 4 KiB of an object. */
     static final int MAX_NAMED_SHAPES = 3;
 
     /** The shape of pods from one template, and of those for which there is no model of their own. */
@@ -20,16 +26,15 @@ final class WorkloadModel {
     /** A shape that has not been measured for this long gives way to a new one. */
     private static final long SHAPE_IDLE_SECONDS = 1800;
 
-    /** A common proportion of machines, by which memory and CPU are weighed against each other. */
-    private static final double BYTES_PER_CORE = 4L << 30;
-
     private final WorkloadId id;
     private final double recentHalfLifeSeconds;
     private final List<LearnedShape> shapes = new ArrayList<>(1);
+    private final WorkloadContainers containers;
     private final Instant observedSince;
     private long lastPodSecond;
 
-    WorkloadModel(WorkloadId id, Instant now, double recentHalfLifeSeconds) {
+    WorkloadModel(WorkloadId id, Instant now, double recentHalfLifeSeconds, List<ContainerFigures> stored) {
+        containers = new WorkloadContainers(id.name(), stored);
         this.id = id;
         this.recentHalfLifeSeconds = recentHalfLifeSeconds;
         observedSince = Instant.ofEpochSecond(now.getEpochSecond());
@@ -38,7 +43,8 @@ final class WorkloadModel {
 
     /** Evidence is not rewritten as it grows, so the pods that ran are taken to have run on. */
     static WorkloadModel of(WorkloadFigures figures, Instant now, double recentHalfLifeSeconds) {
-        var model = new WorkloadModel(figures.workload(), figures.observedSince(), recentHalfLifeSeconds);
+        var model = new WorkloadModel(
+                figures.workload(), figures.observedSince(), recentHalfLifeSeconds, figures.containers());
         model.lastPodSecond = figures.lastPodAt().getEpochSecond();
         for (WorkloadFigures.Shape stored : figures.shapes()) {
             if (model.shapes.size() <= MAX_NAMED_SHAPES) {
@@ -47,7 +53,8 @@ final class WorkloadModel {
                 double evidence = stored.figures().evidenceAfter(stored.pods(), seconds);
                 model.shapes.add(new LearnedShape(
                         ShapeModel.of(stored.figures(), stored.pods(), evidence, recentHalfLifeSeconds),
-                        stored.requests()));
+                        stored.requests(),
+                        stored.resizedTo()));
             }
         }
         return model;
@@ -61,6 +68,32 @@ final class WorkloadModel {
         noteRequests(pods);
         RunningPods.Count count = pods.get(reading.shape());
         return shape.learn(reading, measured.among(count == null ? 0 : count.pods()), now);
+    }
+
+    /** {@code newest} is of the pods that the report covers, if one is known. */
+    synchronized void learn(
+            Sample.WorkloadUse entry, @Nullable PodView newest, Map<String, RunningPods.Count> pods, Instant now) {
+        noteRequests(pods);
+        if (newest != null) {
+            containers.notePod(newest);
+        }
+        int measured = Math.max(1, entry.pods());
+        RunningPods.Count count = pods.get(entry.shape());
+        containers.add(entry.containers(), measured, Math.max(measured, count == null ? 0 : count.pods()), now);
+    }
+
+    /** Returns how much the container is taken to have wanted, or nothing if the kill was known. */
+    synchronized OptionalDouble learn(PodView pod, PodHealth.MemoryKill kill, boolean news, Instant now) {
+        containers.notePod(pod);
+        return containers.addKill(pod, kill, news, now);
+    }
+
+    /** Unless the new shape is one of its own already. */
+    synchronized void podResized(String fromShape, String toShape) {
+        LearnedShape shape = find(fromShape);
+        if (shape != null && find(toShape) == null) {
+            shape.noteResize(toShape);
+        }
     }
 
     synchronized void podEnded(String shapeId, String uid) {
@@ -86,6 +119,7 @@ final class WorkloadModel {
     /** Takes the pods that it has now, by shape. */
     synchronized void noteRequests(Map<String, RunningPods.Count> pods) {
         pods.forEach((shapeId, count) -> {
+            containers.notePod(count.newest());
             LearnedShape shape = findOrAny(shapeId);
             if (shape != null) {
                 shape.noteNewest(count.requests());
@@ -100,7 +134,7 @@ final class WorkloadModel {
             UsageEstimate estimate = shape.model().estimate();
             CpuAndMemory use = estimate.running().orElse(CpuAndMemory.NONE);
             double cores = estimate.meanCores() > 0 ? estimate.meanCores() : use.cores();
-            heaviest = Math.max(heaviest, cores + use.bytes() / BYTES_PER_CORE);
+            heaviest = Math.max(heaviest, new CpuAndMemory(cores, use.bytes()).weight());
         }
         double idleHours = pods > 0 ? 0 : Math.max(0, now.getEpochSecond() - lastPodSecond) / 3600.0;
         return heaviest * Math.max(1, pods) / (1 + idleHours);
@@ -116,13 +150,19 @@ final class WorkloadModel {
                     .filter(entry -> shape.equals(findOrAny(entry.getKey())))
                     .mapToInt(entry -> entry.getValue().pods())
                     .sum();
-            figures.add(new WorkloadFigures.Shape(shape.model().figures(), count, shape.newestRequests()));
+            figures.add(new WorkloadFigures.Shape(
+                    shape.model().figures(), count, shape.newestRequests(), shape.resizedTo()));
         }
         figures.sort(Comparator.comparingDouble(WorkloadModel::totalCores).reversed());
         return figures.isEmpty()
                 ? null
                 : new WorkloadFigures(
-                        id, observedSince, Instant.ofEpochSecond(lastPodSecond), now, List.copyOf(figures));
+                        id,
+                        observedSince,
+                        Instant.ofEpochSecond(lastPodSecond),
+                        now,
+                        List.copyOf(figures),
+                        containers.figures(now));
     }
 
     private LearnedShape findOrAdd(String shapeId) {
@@ -142,7 +182,8 @@ final class WorkloadModel {
             }
             shapes.remove(idlest);
         }
-        var added = new LearnedShape(new ShapeModel(shapeId, recentHalfLifeSeconds), CpuAndMemory.Partial.UNKNOWN);
+        var added = new LearnedShape(
+                new ShapeModel(shapeId, recentHalfLifeSeconds), CpuAndMemory.Partial.UNKNOWN, List.of());
         shapes.add(added);
         return added;
     }
@@ -154,7 +195,7 @@ final class WorkloadModel {
 
     private @Nullable LearnedShape find(String shapeId) {
         for (LearnedShape shape : shapes) {
-            if (shape.model().shape().equals(shapeId)) {
+            if (shape.is(shapeId)) {
                 return shape;
             }
         }

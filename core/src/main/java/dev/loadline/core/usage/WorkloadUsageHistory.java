@@ -1,6 +1,9 @@
 package dev.loadline.core.usage;
 
+import dev.loadline.core.cache.WorkloadOwners;
+import dev.loadline.core.model.pod.PodHealth;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -8,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +32,7 @@ public final class WorkloadUsageHistory {
     private final RunningPods pods = new RunningPods();
     private final double recentHalfLifeSeconds;
     private final int capacity;
+    private volatile @Nullable WorkloadOwners owners;
 
     /** A workload, and about how many cores its pods use in all, with memory counted in. */
     public record Weighed(WorkloadId workload, double weight) {}
@@ -44,12 +49,25 @@ public final class WorkloadUsageHistory {
     }
 
     boolean learn(Reading reading, MeasuredReplicas measured, Instant now) {
-        WorkloadModel model = live(reading.workload(), now);
-        if (model == null) {
-            model = new WorkloadModel(reading.workload(), now, recentHalfLifeSeconds);
-            put(reading.workload(), model, now);
+        return liveOrNew(reading.workload(), now).learn(reading, measured, pods.of(reading.workload()), now);
+    }
+
+    /** Adds what a report says of each container, if the workload is known. */
+    void learn(WorkloadId workload, Sample.WorkloadUse entry, @Nullable PodView newest, Instant now) {
+        WorkloadModel model = live(workload, now);
+        if (model != null) {
+            model.learn(entry, newest, pods.of(workload), now);
         }
-        return model.learn(reading, measured, pods.of(reading.workload()), now);
+    }
+
+    /** Returns how much the container is taken to have wanted, or nothing if the kill was known. */
+    OptionalDouble learn(WorkloadId workload, PodView pod, PodHealth.MemoryKill kill, boolean news, Instant now) {
+        return liveOrNew(workload, now).learn(pod, kill, news, now);
+    }
+
+    /** From now on, a Job that no CronJob made is forgotten an hour after it has gone. */
+    public void followJobs(WorkloadOwners known) {
+        owners = known;
     }
 
     /** Takes the changes of {@code PodCache}, one at a time. */
@@ -69,6 +87,8 @@ public final class WorkloadUsageHistory {
             WorkloadModel model = models.get(was);
             if (is == null && model != null) {
                 model.podEnded(before.origin().shape(), before.uid());
+            } else if (after != null && model != null && was.equals(is)) {
+                model.podResized(before.origin().shape(), after.origin().shape());
             }
         }
     }
@@ -126,11 +146,29 @@ public final class WorkloadUsageHistory {
 
     private @Nullable WorkloadModel live(WorkloadId workload, Instant now) {
         WorkloadModel model = models.get(workload);
-        if (model != null
-                && now.getEpochSecond() - model.lastPodSecond() > KEEP.toSeconds()
-                && pods.total(workload) == 0) {
+        if (model != null && isOver(workload, now.getEpochSecond() - model.lastPodSecond(), now)) {
             models.remove(workload, model);
             return null;
+        }
+        return model;
+    }
+
+    private boolean isOver(WorkloadId workload, long idleSeconds, Instant now) {
+        if (idleSeconds < WorkloadOwners.REMEMBERED.toSeconds() || pods.total(workload) > 0) {
+            return false;
+        }
+        WorkloadOwners jobs = owners;
+        return idleSeconds > KEEP.toSeconds()
+                || (jobs != null
+                        && workload.name().startsWith("Job/")
+                        && !jobs.existedLately(workload.namespace(), workload.name(), now));
+    }
+
+    private WorkloadModel liveOrNew(WorkloadId workload, Instant now) {
+        WorkloadModel model = live(workload, now);
+        if (model == null) {
+            model = new WorkloadModel(workload, now, recentHalfLifeSeconds, List.of());
+            put(workload, model, now);
         }
         return model;
     }

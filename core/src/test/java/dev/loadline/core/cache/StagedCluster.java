@@ -4,6 +4,7 @@ import dev.loadline.core.ClusterState;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -23,7 +24,7 @@ public final class StagedCluster extends Clock {
             new InstallOptions(false, false, false, Duration.ofSeconds(30)),
             PlacementSettings.DEFAULTS,
             new HintScope(true, "own"),
-            100,
+            WorkloadSettings.storing(100),
             this);
     public final NodeCache cluster = state.nodes();
 

@@ -33,7 +33,7 @@ public final class TestPods {
                 node,
                 null,
                 labels,
-                new PodOrigin(controllerKind, null, workload, "", mirror, priority, true, Map.of()),
+                new PodOrigin(controllerKind, null, workload, workload, "", mirror, priority, true, Map.of()),
                 PodPhase.RUNNING,
                 deleting,
                 false,

@@ -6,6 +6,7 @@ import dev.loadline.core.cache.Listers;
 import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -41,7 +42,7 @@ public final class TestCluster {
                 new InstallOptions(false, false, false, Duration.ofSeconds(30)),
                 settings,
                 new HintScope(true, "loadline-system"),
-                100,
+                WorkloadSettings.storing(100),
                 () -> now);
         listers = state.listers();
         usage = state.usage();

@@ -1,11 +1,13 @@
 package dev.loadline.operator.usage;
 
+import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.sizing.ContainerAdvice;
+import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.WorkloadFigures;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import dev.loadline.core.usage.WorkloadUsageHistory.Weighed;
-import dev.loadline.core.usage.store.StoredWorkloads;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -33,6 +35,7 @@ class WorkloadMetrics {
 
     private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
     private final WorkloadUsageHistory history;
+    private final StoredWorkloads stored;
     private final int maxWorkloads;
     private final Clock clock;
     private final GaugeRows cores;
@@ -45,13 +48,14 @@ class WorkloadMetrics {
             MeterRegistry meters,
             Clock clock) {
         this.history = history;
+        this.stored = stored;
         this.clock = clock;
         maxWorkloads = config.enabled() ? config.maxInMetrics() : 0;
         cores = new GaugeRows(MultiGauge.builder("loadline.workload.cpu.cores")
-                .description("What one pod of a workload requests and uses")
+                .description("What one pod of a workload requests, uses and should request")
                 .register(meters));
         bytes = new GaugeRows(MultiGauge.builder("loadline.workload.memory.bytes")
-                .description("What one pod of a workload requests and uses")
+                .description("What one pod of a workload requests, uses and should request")
                 .register(meters));
         Gauge.builder("loadline.workload.stats.objects", stored, StoredWorkloads::size)
                 .description("WorkloadResourceStats that exist")
@@ -86,7 +90,7 @@ class WorkloadMetrics {
     }
 
     /** Prometheus gives the label {@code namespace} to the pod that it scrapes. */
-    private static void addRows(WorkloadFigures workload, Map<Tags, Double> cpu, Map<Tags, Double> memory) {
+    private void addRows(WorkloadFigures workload, Map<Tags, Double> cpu, Map<Tags, Double> memory) {
         var tags = Tags.of(
                 "workload_namespace",
                 workload.workload().namespace(),
@@ -96,6 +100,13 @@ class WorkloadMetrics {
         ShapeFigures figures = shape.figures();
         addRows(tags, shape.requests().cores(), figures.cpu(), cpu);
         addRows(tags, shape.requests().bytes(), figures.memory(), memory);
+        CpuAndMemory.Partial advised = ContainerAdvice.forPod(workload, stored.advice(workload));
+        if (advised.cores() != null) {
+            cpu.put(tags.and("figure", "recommended"), advised.cores());
+        }
+        if (advised.bytes() != null) {
+            memory.put(tags.and("figure", "recommended"), advised.bytes());
+        }
     }
 
     private static void addRows(

@@ -1,7 +1,7 @@
 package dev.loadline.operator.usage;
 
 import dev.loadline.api.WorkloadResourceStats;
-import dev.loadline.core.usage.store.StoredWorkloads;
+import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.operator.ClusterInformers;
 import dev.loadline.operator.WriteGate;
 import dev.loadline.operator.informer.Informers;

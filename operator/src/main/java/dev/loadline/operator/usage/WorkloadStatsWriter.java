@@ -1,8 +1,8 @@
 package dev.loadline.operator.usage;
 
 import dev.loadline.api.WorkloadResourceStats;
-import dev.loadline.core.usage.store.StoredWorkloads;
-import dev.loadline.core.usage.store.StoredWorkloads.Write;
+import dev.loadline.core.store.StoredWorkloads;
+import dev.loadline.core.store.StoredWorkloads.Write;
 import dev.loadline.operator.kube.CustomResources;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Status;

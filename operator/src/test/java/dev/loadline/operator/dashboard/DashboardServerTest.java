@@ -184,12 +184,12 @@ class DashboardServerTest {
     @Test
     void aWorkloadHasUseBesideRequestsAndItsMostLoadedNodeFirst() throws IOException {
         assertThat(json("/api/v1/workloads").get("workloads")).isEqualTo(yaml("""
-                [{namespace: shop, name: StatefulSet/api, pods: 3, shapes: 1, throttledPercent: 12,
+                [{namespace: shop, name: StatefulSet/api, pods: 3, shapes: 1, throttledPercent: 12, containers: [],
                   cpu: {requested: 0.1, mean: 0.5, p95: 0.5, gap: 1.2},
                   memory: {requested: 1073741824, mean: 268435456, p95: 268435456, gap: -2415919104},
                   nodes: [{name: hot, pods: 1, load: high, overloaded: true},
                           {name: calm, pods: 2, load: low, overloaded: false}]},
-                 {namespace: shop, name: StatefulSet/unmeasured, pods: 1, shapes: 0,
+                 {namespace: shop, name: StatefulSet/unmeasured, pods: 1, shapes: 0, containers: [],
                   cpu: {requested: 0.1}, memory: {requested: 1073741824},
                   nodes: [{name: calm, pods: 1, load: low, overloaded: false}]}]
                 """));

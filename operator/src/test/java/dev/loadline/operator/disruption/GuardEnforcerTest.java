@@ -16,6 +16,7 @@ import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.operator.kube.EventRecorder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
@@ -48,8 +49,8 @@ class GuardEnforcerTest {
                     .withMasterUrl("http://127.0.0.1:1")
                     .build())
             .build();
-    private final ClusterState state =
-            ClusterState.of(install, PlacementSettings.DEFAULTS, new HintScope(false, "own"), 0, clock);
+    private final ClusterState state = ClusterState.of(
+            install, PlacementSettings.DEFAULTS, new HintScope(false, "own"), WorkloadSettings.storing(0), clock);
     private final NodeCache cluster = state.nodes();
     private final PodCache pods = state.pods();
     private final DecisionLog decisions = new DecisionLog();

@@ -47,6 +47,13 @@ public record NodeView(
         return cordoned || taints.stream().anyMatch(taint -> DRAIN_TAINTS.contains(taint.key()));
     }
 
+    /** Whether the taint tells of a node's state, and not of what it is for. */
+    public static boolean isPassing(NodeTaint taint) {
+        return taint.key().startsWith("node.kubernetes.io/")
+                || DRAIN_TAINTS.contains(taint.key())
+                || Keys.isOurTaint(taint.key());
+    }
+
     /** The devices and the like that it offers, such as {@code nvidia.com/gpu}, or {@code devices of gpu.nvidia.com}. */
     public List<String> extendedResources() {
         return List.copyOf(Stream.concat(

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,26 +38,44 @@ final class PodResourcesReader {
             }
         });
         return new PodResources(
-                new CpuAndMemory(requests.getOrDefault(CPU, 0.0), Math.ceil(requests.getOrDefault(MEMORY, 0.0))),
+                cpuAndMemory(requests),
                 new CpuAndMemory(totals.limit(CPU), totals.limit(MEMORY)),
                 Map.copyOf(others),
                 hostPorts(spec),
                 lasting(spec)
                         .collect(Collectors.toUnmodifiableMap(
                                 container -> String.valueOf(container.getName()),
-                                PodResourcesReader::requestsOf,
-                                (first, second) -> first)));
+                                PodResourcesReader::resourcesOf,
+                                (first, second) -> first)),
+                cpuAndMemory(requestsWithOnly(Part::lasting, totals, requests)),
+                cpuAndMemory(requestsWithOnly(part -> !part.lasting(), totals, requests)),
+                cpuAndMemory(totals.overhead()));
+    }
+
+    private static Map<String, Double> requestsWithOnly(
+            Predicate<Part> kept, PodTotals totals, Map<String, Double> ofAll) {
+        List<Part> parts = totals.containers().stream().filter(kept).toList();
+        return parts.size() == totals.containers().size()
+                ? ofAll
+                : new PodTotals(parts, totals.own(), totals.overhead(), totals.resizeRefused()).requests();
+    }
+
+    private static CpuAndMemory cpuAndMemory(Map<String, Double> amounts) {
+        return amounts.isEmpty()
+                ? CpuAndMemory.NONE
+                : new CpuAndMemory(amounts.getOrDefault(CPU, 0.0), Math.ceil(amounts.getOrDefault(MEMORY, 0.0)));
     }
 
     /** A limit with no request is the request too. */
-    private static CpuAndMemory requestsOf(Container container) {
+    static ContainerResources resourcesOf(Container container) {
         Amounts amounts = amountsOf(container.getResources());
         var requests = new HashMap<>(amounts.limits());
         requests.putAll(amounts.requests());
-        return new CpuAndMemory(requests.getOrDefault(CPU, 0.0), requests.getOrDefault(MEMORY, 0.0));
+        return new ContainerResources(
+                cpuAndMemory(requests), new CpuAndMemory(amounts.limit(CPU), amounts.limit(MEMORY)));
     }
 
-    private static Stream<Container> lasting(PodSpec spec) {
+    static Stream<Container> lasting(PodSpec spec) {
         return Stream.concat(
                 spec.getInitContainers().stream().filter(PodResourcesReader::isSidecar), spec.getContainers().stream());
     }

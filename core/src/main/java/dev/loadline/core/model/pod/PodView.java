@@ -1,6 +1,7 @@
 package dev.loadline.core.model.pod;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.common.Interner;
 import dev.loadline.core.model.constraint.PodConstraints;
 import java.time.Instant;
 import java.util.HashMap;
@@ -107,22 +108,30 @@ public record PodView(
 
     /** As it is just after its eviction. */
     public PodView asEvicted() {
-        return with(labels, true, resources, disruption);
+        return with(labels, origin, true, resources, disruption);
     }
 
     /** As it is just after a move has taken it out of its ReplicaSet. */
     public PodView asDetached() {
         var rest = new HashMap<>(labels);
         rest.remove(Keys.POD_TEMPLATE_HASH);
-        return with(Map.copyOf(rest), deleting, resources, disruption.detaching(origin.controllerName()));
+        return with(Map.copyOf(rest), origin, deleting, resources, disruption.detaching(origin.controllerName()));
     }
 
     public PodView with(PodResources other) {
-        return with(labels, deleting, other, disruption);
+        return with(labels, origin, deleting, other, disruption);
+    }
+
+    /** As a pod of the workload that made its controller. */
+    public PodView partOf(String workload) {
+        return workload.equals(workload())
+                ? this
+                : with(labels, Interner.shared(origin.partOf(workload)), deleting, resources, disruption);
     }
 
     private PodView with(
             Map<String, String> newLabels,
+            PodOrigin newOrigin,
             boolean nowDeleting,
             PodResources newResources,
             PodDisruption newDisruption) {
@@ -133,7 +142,7 @@ public record PodView(
                 nodeName,
                 nominatedNode,
                 newLabels,
-                origin,
+                newOrigin,
                 phase,
                 nowDeleting,
                 rejected,

@@ -78,10 +78,12 @@ public final class PodViews {
         Optional<OwnerReference> controller = Workloads.controllerOf(meta)
                 .or(() -> Workloads.detachedFrom(meta)
                         .map(name -> new OwnerReference("apps/v1", null, false, "ReplicaSet", name, null)));
+        String workload = Workloads.keyOf(meta).orElse(null);
         return new PodOrigin(
                 controller.map(OwnerReference::getKind).orElse(null),
                 controller.map(OwnerReference::getName).orElse(null),
-                Workloads.keyOf(meta).orElse(null),
+                workload,
+                workload,
                 Workloads.shapeOf(meta, spec.getContainers()),
                 annotations.containsKey(MIRROR),
                 requireNonNullElse(spec.getPriority(), 0),

@@ -56,7 +56,8 @@ public record Sample(
     /** What the pods of one entry in {@code workloads} have in common. */
     public record WorkloadKey(String namespace, @Nullable String name, String shape) {
         public static WorkloadKey of(PodView pod) {
-            return new WorkloadKey(pod.namespace(), pod.workload(), pod.origin().shape());
+            return new WorkloadKey(
+                    pod.namespace(), pod.origin().reportedAs(), pod.origin().shape());
         }
     }
 
@@ -88,7 +89,8 @@ public record Sample(
             int pods,
             @Nullable Double cpuCores,
             @Nullable Long memoryBytes,
-            @Nullable WorkloadInterval interval) {
+            @Nullable WorkloadInterval interval,
+            List<ContainerUse> containers) {
         public WorkloadKey key() {
             return new WorkloadKey(namespace, name, shape);
         }
@@ -109,6 +111,22 @@ public record Sample(
             @Nullable Integer throttledPercent,
             int starts,
             CpuAndMemory.Partial startup) {}
+
+    /**
+     * What one container of a workload has used since the agent last listed that.
+     *
+     * @param podSeconds the running time that the means are of
+     * @param busiestCores the mean in the busiest pod
+     * @param startupCores the most that one of its starts used
+     */
+    public record ContainerUse(
+            String name,
+            int podSeconds,
+            CpuAndMemory.Partial mean,
+            @Nullable Double busiestCores,
+            @Nullable Long peakBytes,
+            int throttledPercent,
+            @Nullable Double startupCores) {}
 
     public record ProcessUse(
             int pid,

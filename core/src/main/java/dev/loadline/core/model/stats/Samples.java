@@ -1,6 +1,7 @@
 package dev.loadline.core.model.stats;
 
 import dev.loadline.api.Breach;
+import dev.loadline.api.ContainerUsage;
 import dev.loadline.api.CpuStatus;
 import dev.loadline.api.MemoryStatus;
 import dev.loadline.api.MonitorValue;
@@ -32,6 +33,7 @@ final class Samples {
     private static final int MAX_TEXT_LENGTH = 512;
 
     private static final int MAX_SHAPE_LENGTH = 16;
+    private static final int MAX_CONTAINERS = 16;
 
     private Samples() {}
 
@@ -117,7 +119,24 @@ final class Samples {
                 Objects.requireNonNullElse(workload.pods, 1),
                 cores(workload.cpu),
                 bytes(workload.memory),
-                workload.podSeconds == null && workload.starts == null ? null : interval(workload));
+                workload.podSeconds == null && workload.starts == null ? null : interval(workload),
+                List.copyOf(entries(workload.containers)
+                        .limit(MAX_CONTAINERS)
+                        .map(container -> container(container, workload))
+                        .toList()));
+    }
+
+    private static Sample.ContainerUse container(ContainerUsage container, WorkloadUsage workload) {
+        int podSeconds =
+                Objects.requireNonNullElse(container.podSeconds, Objects.requireNonNullElse(workload.podSeconds, 0));
+        return new Sample.ContainerUse(
+                text(container.name),
+                Math.max(0, podSeconds),
+                partial(container.cpu, container.memory == null ? container.peakMemory : container.memory),
+                cores(container.busiestCpu),
+                bytes(container.peakMemory),
+                Objects.requireNonNullElse(container.throttledPercent, 0),
+                cores(container.startupCpu));
     }
 
     private static Sample.WorkloadInterval interval(WorkloadUsage workload) {

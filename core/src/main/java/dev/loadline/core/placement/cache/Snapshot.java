@@ -146,6 +146,34 @@ public final class Snapshot {
         return changing(pod.nodeName(), other -> other.isOf(pod), null);
     }
 
+    /** As if the pod had ended, and its load with it. */
+    public Snapshot ended(PodView pod) {
+        NodeInfo node = node(pod.nodeName()).orElse(null);
+        PodInfo gone = node == null
+                ? null
+                : node.pods().stream()
+                        .filter(other -> other.isOf(pod))
+                        .findFirst()
+                        .orElse(null);
+        if (node == null || gone == null) {
+            return this;
+        }
+        List<PodInfo> rest =
+                node.pods().stream().filter(other -> !other.isOf(pod)).toList();
+        return replacing(node.name(), forecaster().nodeInfo(node.snapshot().without(gone), rest, now()), added);
+    }
+
+    /** The node as it would be with only these pods bound to it. No snapshot holds it. */
+    public NodeInfo holding(NodeInfo node, List<PodView> pods) {
+        return forecaster()
+                .nodeInfo(
+                        node.snapshot(),
+                        pods.stream()
+                                .map(pod -> new PodInfo(pod, node.name(), PodInfo.Stage.BOUND, Instant.EPOCH))
+                                .toList(),
+                        now());
+    }
+
     /** As if the pod, which stays on its node, had changed to this. */
     public Snapshot changed(PodView pod) {
         return changing(

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -113,6 +114,11 @@ public final class FeasibleNodes {
             }
         }
         return false;
+    }
+
+    /** The first of {@link #nodes}, for which the others need not be asked. */
+    public Optional<NodeInfo> first() {
+        return nodes.stream().filter(node -> firstFailed(node) < 0).findFirst();
     }
 
     /** The scores are those of {@link #nodes}, in order. */

@@ -17,6 +17,7 @@ import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
@@ -49,7 +50,7 @@ public final class MoveCluster {
             new InstallOptions(false, true, false, false, true, true, Duration.ofSeconds(30)),
             PlacementSettings.DEFAULTS,
             new HintScope(false, "loadline-system"),
-            100,
+            WorkloadSettings.storing(100),
             clock);
     public final NodeCache nodes = whole.nodes();
     public final PodCache pods = whole.pods();

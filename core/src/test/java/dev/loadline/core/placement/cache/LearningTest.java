@@ -8,6 +8,7 @@ import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
 import dev.loadline.core.placement.TestNode;
 import dev.loadline.core.placement.TestPod;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,11 @@ class LearningTest {
 
     @Test
     void aCronJobsShortRunsTeachTheNext() {
+        for (int i = 0; i <= 5; i++) {
+            String job =
+                    "{namespace: shop, name: report-2946000%d, ownerReferences: [{kind: CronJob, name: report, controller: true}]}";
+            scene.state.pods().owners().put("Job", TestCluster.parse(job.formatted(i), ObjectMeta.class));
+        }
         for (int i = 0; i < 5; i++) {
             Pod run = scene.bind(scene.admit(pod().ownedBy("Job", "report-2946000" + i)), "n0");
             scene.pass(20);

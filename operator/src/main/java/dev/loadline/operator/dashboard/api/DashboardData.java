@@ -51,7 +51,7 @@ public record DashboardData(
     }
 
     public WorkloadList workloads(QueryParameters query) {
-        return WorkloadList.of(state.nodes(), state.pods(), state.usage(), query, clock.instant());
+        return WorkloadList.of(state, query, clock.instant());
     }
 
     Charts charts(String name) {

@@ -1,7 +1,7 @@
 package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.nodeload.NodeRow;
@@ -23,16 +23,16 @@ import java.util.Map;
  */
 public record WorkloadList(int known, @JsonUnwrapped Sorting sorting, List<WorkloadRow> workloads) {
 
-    static WorkloadList of(
-            NodeCache cluster, PodCache pods, WorkloadUsageHistory usage, QueryParameters query, Instant now) {
+    static WorkloadList of(ClusterState cluster, QueryParameters query, Instant now) {
+        WorkloadUsageHistory usage = cluster.usage();
         String namespace = query.lowerCase("namespace");
         String name = query.lowerCase("name");
         String node = query.lowerCase("node");
         WorkloadOrder column = query.choice("sort", WorkloadOrder.class).orElse(WorkloadOrder.CPU_GAP);
         var sorting = Sorting.of(column, query);
         Map<String, NodeRow> nodes = new HashMap<>();
-        cluster.nodes().forEach(state -> nodes.put(state.name(), NodeRow.of(state)));
-        Map<WorkloadId, List<PodView>> all = runningPods(pods);
+        cluster.nodes().nodes().forEach(state -> nodes.put(state.name(), NodeRow.of(state)));
+        Map<WorkloadId, List<PodView>> all = runningPods(cluster.pods());
         usage.weighed(now).forEach(remembered -> all.putIfAbsent(remembered.workload(), List.of()));
 
         List<WorkloadRow> rows = new ArrayList<>();
@@ -42,7 +42,8 @@ public record WorkloadList(int known, @JsonUnwrapped Sorting sorting, List<Workl
                             .toLowerCase(Locale.ROOT)
                             .contains(name)
                     && (node.isEmpty() || running.stream().anyMatch(pod -> node.equals(pod.nodeName())))) {
-                rows.add(WorkloadRow.of(id, running, usage.figures(id, now).orElse(null), nodes::get));
+                rows.add(WorkloadRow.of(
+                        id, running, usage.figures(id, now).orElse(null), cluster.workloads(), nodes::get));
             }
         });
         rows.sort(sorting.comparator(WorkloadRow::fullName, column::figure));

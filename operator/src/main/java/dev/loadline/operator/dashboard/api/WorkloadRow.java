@@ -4,6 +4,8 @@ import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.nodeload.NodeFlag;
 import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.sizing.ContainerAdvice;
+import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.WorkloadFigures;
 import dev.loadline.core.usage.WorkloadId;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name such as {@code Deployment/web}
  * @param shapes how many kinds of pod were measured. The figures for one pod are of the kind that uses most CPU in all
+ * @param containers what each should request
  * @param nodes the most loaded first
  */
 public record WorkloadRow(
@@ -29,6 +32,7 @@ public record WorkloadRow(
         Use cpu,
         Use memory,
         @Nullable Integer throttledPercent,
+        List<Advice> containers,
         List<OnNode> nodes) {
 
     private static final Comparator<OnNode> MOST_LOADED_FIRST = Comparator.comparing(OnNode::overloaded)
@@ -48,6 +52,24 @@ public record WorkloadRow(
             @Nullable Number p95,
             @Nullable Number gap) {}
 
+    /** For one container. An amount is absent while there is no advice for it. */
+    public record Advice(
+            String name,
+            @Nullable Double recommendedCores,
+            @Nullable Double recommendedBytes,
+            long observedSeconds,
+            String note) {
+
+        static Advice of(ContainerAdvice advice) {
+            return new Advice(
+                    advice.name(),
+                    advice.cpu().recommended(),
+                    advice.memory().recommended(),
+                    advice.observed().toSeconds(),
+                    advice.note());
+        }
+    }
+
     public record OnNode(String name, int pods, Level load, boolean overloaded) {}
 
     /** {@code figures} are absent until one of the pods has been measured. */
@@ -55,6 +77,7 @@ public record WorkloadRow(
             WorkloadId id,
             List<PodView> pods,
             @Nullable WorkloadFigures figures,
+            StoredWorkloads stored,
             Function<String, @Nullable NodeRow> nodeNamed) {
         List<WorkloadFigures.Shape> shapes = figures == null ? List.of() : figures.shapes();
         Map<String, Long> counts =
@@ -67,6 +90,9 @@ public record WorkloadRow(
                 use(Resource.CPU, pods, shapes),
                 use(Resource.MEMORY, pods, shapes),
                 shapes.isEmpty() ? null : shapes.get(0).figures().throttledPercent(),
+                figures == null
+                        ? List.of()
+                        : stored.advice(figures).stream().map(Advice::of).toList(),
                 counts.entrySet().stream()
                         .map(count -> onNode(count.getKey(), count.getValue(), nodeNamed.apply(count.getKey())))
                         .sorted(MOST_LOADED_FIRST)

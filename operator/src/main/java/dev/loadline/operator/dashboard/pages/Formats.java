@@ -70,6 +70,10 @@ public record Formats(Instant now) {
         return part == null ? 0 : Math.min(100, Math.round(100 * part.doubleValue() / whole.doubleValue()));
     }
 
+    public String duration(long seconds) {
+        return Words.age(Duration.ofSeconds(seconds));
+    }
+
     public String ago(Instant then) {
         return Words.age(Duration.between(then, now)) + " ago";
     }

@@ -1,4 +1,4 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import dev.loadline.api.Quantities;
 import dev.loadline.api.WorkloadCpu;
@@ -8,6 +8,7 @@ import dev.loadline.api.WorkloadReference;
 import dev.loadline.api.WorkloadResourceStatsStatus;
 import dev.loadline.api.WorkloadShape;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.sizing.ContainerAdvice;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
 import dev.loadline.core.usage.Start;
@@ -17,14 +18,17 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's figures to the status of its object. {@link StatusParser} reads it back. */
 final class StatusFormat {
     private StatusFormat() {}
 
-    static WorkloadResourceStatsStatus of(WorkloadFigures figures) {
+    /** The advice is for its containers, in their order. */
+    static WorkloadResourceStatsStatus of(WorkloadFigures figures, List<ContainerAdvice> advice) {
         var status = new WorkloadResourceStatsStatus();
         String key = figures.workload().name();
         status.workload = new WorkloadReference();
@@ -41,6 +45,15 @@ final class StatusFormat {
         status.memory = shapes.get(0).memory;
         status.history = shapes.get(0).history;
         status.otherShapes = shapes.size() == 1 ? null : shapes.subList(1, shapes.size());
+        if (!advice.isEmpty()) {
+            status.containers = IntStream.range(0, advice.size())
+                    .mapToObj(i -> ContainerFormat.of(figures.containers().get(i), advice.get(i)))
+                    .toList();
+        }
+        CpuAndMemory.Partial forPod = ContainerAdvice.forPod(figures, advice);
+        Objects.requireNonNull(status.cpu).recommended = cores(forPod.cores());
+        Objects.requireNonNull(status.memory).recommended =
+                forPod.bytes() == null ? null : Quantities.bytes(forPod.bytes());
         return status;
     }
 
@@ -52,6 +65,7 @@ final class StatusFormat {
         status.cpu = cpu(figures, shape.requests().cores());
         status.memory = memory(figures.memory(), shape.requests().bytes());
         status.history = history(figures, shape.requests().orElse(CpuAndMemory.NONE));
+        status.history.resizedShapes = shape.resizedTo().isEmpty() ? null : shape.resizedTo();
         return status;
     }
 
@@ -117,17 +131,17 @@ final class StatusFormat {
                         .collect(Collectors.joining(" ", figures.peakAgeHours() + " ", ""));
     }
 
-    private static @Nullable Quantity cores(@Nullable Double cores) {
+    static @Nullable Quantity cores(@Nullable Double cores) {
         return cores == null ? null : Quantities.cores(cores);
     }
 
     /** In whole mebibytes from 10 on, so that a column of them can be compared at a glance. */
-    private static Quantity bytes(double bytes) {
+    static Quantity bytes(double bytes) {
         double mebibyte = 1 << 20;
         return Quantities.bytes(bytes < 10 * mebibyte ? bytes : Math.rint(bytes / mebibyte) * mebibyte);
     }
 
-    private static String time(Instant time) {
+    static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 }

@@ -1,4 +1,4 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

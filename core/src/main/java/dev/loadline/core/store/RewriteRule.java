@@ -1,6 +1,7 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.sizing.ContainerAdvice;
 import dev.loadline.core.usage.Likeness;
 import dev.loadline.core.usage.ResourceFigures;
 import dev.loadline.core.usage.ShapeFigures;
@@ -8,6 +9,9 @@ import dev.loadline.core.usage.Start;
 import dev.loadline.core.usage.WorkloadFigures;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** When a workload's object is worth another write. */
@@ -16,6 +20,7 @@ final class RewriteRule {
     private static final double NOTABLE_CORES = 0.05;
     private static final double NOTABLE_BYTES = 32 << 20;
     private static final double NOTABLE_THROTTLED_POINTS = 10;
+    private static final double NOTABLE_PEAK_SHARE = 0.1;
     private static final double NOTABLE_POD_SHARE = 0.1;
     private static final double NOTABLE_EVIDENCE = 1.0 / 3;
 
@@ -47,6 +52,49 @@ final class RewriteRule {
                         .allMatch(shape -> stored.shapes().stream().anyMatch(old -> standsFor(old, shape)));
     }
 
+    /** Both lists are in the order of the containers' names. */
+    static boolean isDue(List<ContainerAdvice> stored, List<ContainerAdvice> current) {
+        return stored.size() != current.size()
+                || IntStream.range(0, stored.size()).anyMatch(i -> !standsFor(stored.get(i), current.get(i)));
+    }
+
+    /** A peak is worth a write, or a restart would lose it. The figures in a note are not. */
+    private static boolean standsFor(ContainerAdvice stored, ContainerAdvice current) {
+        return stored.name().equals(current.name())
+                && stored.oomKills() == current.oomKills()
+                && (stored.note().equals(current.note())
+                        || withoutFigures(stored.note()).equals(withoutFigures(current.note())))
+                && standsFor(stored.cpu(), current.cpu())
+                && standsFor(stored.memory(), current.memory())
+                && near(
+                        orZero(stored.memory().use()),
+                        orZero(current.memory().use()),
+                        NOTABLE_PEAK_SHARE,
+                        NOTABLE_BYTES);
+    }
+
+    private static boolean standsFor(ContainerAdvice.Amounts stored, ContainerAdvice.Amounts current) {
+        return same(stored.request(), current.request())
+                && same(stored.limit(), current.limit())
+                && same(stored.recommended(), current.recommended())
+                && same(stored.averageValue(), current.averageValue());
+    }
+
+    /** But for what storing it has rounded away. */
+    private static boolean same(@Nullable Double stored, @Nullable Double current) {
+        return (stored == null || current == null)
+                ? Objects.equals(stored, current)
+                : near(stored.doubleValue(), current.doubleValue(), 0.01, 0.00051);
+    }
+
+    private static double orZero(@Nullable Double amount) {
+        return amount == null ? 0 : amount;
+    }
+
+    private static String withoutFigures(String note) {
+        return note.replaceAll("[0-9]", "");
+    }
+
     private static boolean standsFor(WorkloadFigures.Shape stored, WorkloadFigures.Shape current) {
         ShapeFigures before = stored.figures();
         ShapeFigures after = current.figures();
@@ -54,6 +102,7 @@ final class RewriteRule {
         CpuAndMemory requests = current.requests().orElse(CpuAndMemory.NONE);
         double evidence = before.evidenceAfter(stored.pods(), (double) seconds(before.seenAt(), after.seenAt()));
         return before.shape().equals(after.shape())
+                && stored.resizedTo().equals(current.resizedTo())
                 && near((double) stored.pods(), (double) current.pods(), NOTABLE_POD_SHARE, 0)
                 && near(requested.cores(), requests.cores(), 0.01, 0.001)
                 && near(requested.bytes(), requests.bytes(), 0.01, 0)

@@ -1,14 +1,16 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import static dev.loadline.core.usage.TestWorkloads.WEB;
 import static dev.loadline.core.usage.TestWorkloads.running;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.loadline.core.cache.Listers;
 import dev.loadline.core.common.CpuAndMemory.Partial;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.placement.TestCluster;
+import dev.loadline.core.sizing.Advisor;
 import dev.loadline.core.usage.Reading;
 import dev.loadline.core.usage.UsageEstimate;
 import dev.loadline.core.usage.WorkloadId;
@@ -41,7 +43,7 @@ class StoredWorkloadsTest {
 
     private final class Replica {
         final WorkloadUsageHistory history = new WorkloadUsageHistory(Duration.ofMinutes(2), 100);
-        final StoredWorkloads stored = new StoredWorkloads(history, 3);
+        final StoredWorkloads stored = new StoredWorkloads(history, new Advisor(Duration.ofDays(1), new Listers()), 3);
 
         Replica() {
             replicas.add(this);

@@ -1,7 +1,9 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import dev.loadline.api.WorkloadResourceStatsStatus;
 import dev.loadline.core.common.FieldReader;
+import dev.loadline.core.sizing.Advisor;
+import dev.loadline.core.sizing.ContainerAdvice;
 import dev.loadline.core.usage.WorkloadFigures;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +37,19 @@ public final class StoredWorkloads {
     private static final Duration KEEP_UNREADABLE = Duration.ofHours(1);
 
     private final WorkloadUsageHistory history;
+    private final Advisor advisor;
     private final int maxObjects;
-    private final Map<WorkloadId, Stored> readable = new HashMap<>();
+    private final Map<WorkloadId, Stored> readable = new ConcurrentHashMap<>();
     private final Map<ObjectKey, Stored> objects = new HashMap<>();
     private final Map<ObjectKey, Instant> notBefore = new HashMap<>();
 
     /** {@code figures} is null if the status makes no sense. */
     private record Stored(
-            ObjectKey key, int statusHash, @Nullable WorkloadFigures figures, Instant seenAt) {}
+            ObjectKey key,
+            int statusHash,
+            @Nullable WorkloadFigures figures,
+            List<ContainerAdvice> advice,
+            Instant seenAt) {}
 
     /** A status to put in an object, or none if the object is to be deleted. */
     public record Write(
@@ -49,12 +57,13 @@ public final class StoredWorkloads {
             String name,
             boolean exists,
             @Nullable WorkloadResourceStatsStatus status) {
-        static Write of(ObjectKey key, boolean exists, @Nullable WorkloadFigures figures) {
-            return new Write(key.namespace(), key.name(), exists, figures == null ? null : StatusFormat.of(figures));
+        static Write of(ObjectKey key, boolean exists, @Nullable WorkloadResourceStatsStatus status) {
+            return new Write(key.namespace(), key.name(), exists, status);
         }
     }
 
-    public StoredWorkloads(WorkloadUsageHistory history, int maxObjects) {
+    public StoredWorkloads(WorkloadUsageHistory history, Advisor advisor, int maxObjects) {
+        this.advisor = advisor;
         this.history = history;
         this.maxObjects = maxObjects;
     }
@@ -75,18 +84,19 @@ public final class StoredWorkloads {
         }
         drop(key);
         try {
-            WorkloadFigures figures =
-                    StatusParser.parse(key, FieldReader.read("status", status, WorkloadResourceStatsStatus.class), now);
+            var typed = FieldReader.read("status", status, WorkloadResourceStatsStatus.class);
+            WorkloadFigures figures = StatusParser.parse(key, typed, now);
             Instant since = before == null ? figures.observedSince() : Instant.MAX;
             if (!leading || !history.observedSince(figures.workload(), since)) {
                 history.restore(figures, now);
             }
-            var stored = new Stored(key, hash, figures.withoutSketches(), now);
+            var stored =
+                    new Stored(key, hash, figures.withoutSketches(), ContainerParser.advice(typed.containers), now);
             objects.put(key, stored);
             readable.put(figures.workload(), stored);
             return Optional.empty();
         } catch (IllegalArgumentException e) {
-            objects.put(key, new Stored(key, hash, null, now));
+            objects.put(key, new Stored(key, hash, null, List.of(), now));
             return Optional.of(String.valueOf(e.getMessage()));
         }
     }
@@ -97,6 +107,17 @@ public final class StoredWorkloads {
         if (figures != null) {
             history.forgetIfItHasNoPods(figures.workload());
         }
+    }
+
+    /** What is stored for the workload's containers. It takes no lock. */
+    public List<ContainerAdvice> storedAdvice(WorkloadId workload) {
+        Stored stored = readable.get(workload);
+        return stored == null ? List.of() : stored.advice();
+    }
+
+    /** What would be stored now. It starts from what is stored, so that every replica gives the same. */
+    public List<ContainerAdvice> advice(WorkloadFigures figures) {
+        return advisor.advise(figures, storedAdvice(figures.workload()));
     }
 
     public synchronized int size() {
@@ -120,9 +141,14 @@ public final class StoredWorkloads {
             List<Write> writes = exists ? rewrites : creations;
             WorkloadFigures before = stored == null ? null : stored.figures();
             if (writes.size() < limit && (before == null || !RewriteRule.tooSoon(before, now))) {
-                history.figures(workload, now)
-                        .filter(current -> before == null || RewriteRule.isDue(before, current))
-                        .ifPresent(current -> writes.add(Write.of(key, exists, current)));
+                history.figures(workload, now).ifPresent(current -> {
+                    List<ContainerAdvice> advice = advice(current);
+                    if (before == null
+                            || RewriteRule.isDue(before, current)
+                            || RewriteRule.isDue(storedAdvice(workload), advice)) {
+                        writes.add(Write.of(key, exists, StatusFormat.of(current, advice)));
+                    }
+                });
             }
         }
         var writes = new ArrayList<Write>();

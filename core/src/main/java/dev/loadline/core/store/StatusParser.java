@@ -1,4 +1,4 @@
-package dev.loadline.core.usage.store;
+package dev.loadline.core.store;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The status of an object to a workload's figures. Anyone may have edited it, so every value is checked. */
 final class StatusParser {
-    private static final double MAX_CORES = 65_536;
-    private static final double MAX_BYTES = 1L << 50;
+    static final double MAX_CORES = 65_536;
+    static final double MAX_BYTES = 1L << 50;
     private static final int MAX_PODS = 1_000_000;
     private static final int MAX_STARTS = 1000;
     private static final int MAX_SHAPES = 8;
@@ -84,7 +84,8 @@ final class StatusParser {
                 time(status.observedSince, takenAt),
                 time(status.lastPodAt, takenAt),
                 takenAt,
-                List.copyOf(shapes));
+                List.copyOf(shapes),
+                ContainerParser.figures(status.containers, this, takenAt));
     }
 
     private WorkloadFigures.Shape shape(WorkloadShape shape, Instant takenAt) {
@@ -128,7 +129,12 @@ final class StatusParser {
                         jointPeak(history, cores),
                         measured.equals(CpuAndMemory.Partial.UNKNOWN) ? null : measured.orElse(CpuAndMemory.NONE)),
                 pods,
-                requests);
+                requests,
+                List.copyOf(Stream.ofNullable(history.resizedShapes)
+                        .flatMap(List::stream)
+                        .filter(other -> other != null && other.length() <= MAX_SHAPE_LENGTH)
+                        .limit(MAX_SHAPES)
+                        .toList()));
     }
 
     /** If the object does not say, the pods are taken to have peaked together. */
@@ -171,7 +177,7 @@ final class StatusParser {
                 .orElse(Start.Outcome.PENDING);
     }
 
-    private static @Nullable Double amount(@Nullable Quantity quantity, double limit) {
+    static @Nullable Double amount(@Nullable Quantity quantity, double limit) {
         if (quantity == null) {
             return null;
         }
@@ -182,12 +188,12 @@ final class StatusParser {
         return amount;
     }
 
-    private static int within(@Nullable Integer number, int min, int max) {
+    static int within(@Nullable Integer number, int min, int max) {
         return Math.max(min, Math.min(max, requireNonNullElse(number, min)));
     }
 
     /** The clock of the replica that wrote it may be ahead of ours. */
-    private Instant time(@Nullable String text, Instant otherwise) {
+    Instant time(@Nullable String text, Instant otherwise) {
         try {
             Instant time = text == null ? otherwise : Instant.parse(text);
             if (time.isBefore(Instant.EPOCH)) {

@@ -1,0 +1,59 @@
+package dev.loadline.core.sizing;
+
+import dev.loadline.api.Quantities;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.LimitRangeItem;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/** What admission lets the pods of one namespace request of one resource, by its LimitRanges. Amounts are cores or bytes. */
+final class RequestBounds {
+    private final List<LimitRangeItem> items;
+    private final String resource;
+
+    RequestBounds(Collection<LimitRange> ranges, String resource) {
+        this.resource = resource;
+        items = ranges.stream()
+                .flatMap(range -> Stream.ofNullable(range.getSpec()))
+                .flatMap(spec -> spec.getLimits().stream())
+                .toList();
+    }
+
+    /** The limit that a container gets, whose own may be infinite. */
+    double limit(double own) {
+        return Double.isFinite(own)
+                ? own
+                : of("Container", LimitRangeItem::getDefault).min().orElse(own);
+    }
+
+    /** The request that a container gets, whose own may be zero. */
+    double request(double own) {
+        return own > 0
+                ? own
+                : of("Container", LimitRangeItem::getDefaultRequest).max().orElse(0);
+    }
+
+    /** The least that a Container or a Pod with that limit may request. */
+    double least(String type, double limit) {
+        DoubleStream byRatio = of(type, LimitRangeItem::getMaxLimitRequestRatio).map(ratio -> limit / ratio);
+        return DoubleStream.concat(of(type, LimitRangeItem::getMin), byRatio.filter(Double::isFinite))
+                .max()
+                .orElse(0);
+    }
+
+    /** The most. */
+    double most(String type, double limit) {
+        return of(type, LimitRangeItem::getMax).reduce(limit, Math::min);
+    }
+
+    private DoubleStream of(String type, Function<LimitRangeItem, Map<String, Quantity>> field) {
+        return items.stream()
+                .filter(item -> type.equals(item.getType()))
+                .flatMapToDouble(item -> Quantities.value(field.apply(item).get(resource)).stream());
+    }
+}
