@@ -30,7 +30,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Format format = main.tableFormat(command);
+        Format format = main.format(command);
         Reads reads = main.connect();
         Checks checks = Checks.run(reads, main.options.namespaceOrDefault(reads), main.options.selector);
         checks.print(main.terminal(), format, reads.notes());

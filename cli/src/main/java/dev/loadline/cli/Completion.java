@@ -81,8 +81,7 @@ final class Completion {
         return switch (flag) {
             case "--output" ->
                 Arrays.stream(Format.values())
-                        .filter(format -> format != Format.HTML
-                                || command.commandSpec().name().equals("report"))
+                        .filter(format -> format.isFor(command.commandSpec().name()))
                         .map(EnumSpelling::of);
             case "--sort-by" ->
                 TopCommand.kindOf(command.matchedPositionalValue(0, "")).stream()
@@ -104,6 +103,7 @@ final class Completion {
         }
         return switch (command.commandSpec().name()) {
             case "top" -> TopCommand.COLUMNS.keySet().stream();
+            case "recommend" -> Stream.empty();
             case "why" -> names(reads -> Kind.PODS.in(main.options.namespaceOrAll(reads)));
             default -> command.commandSpec().subcommands().keySet().stream();
         };

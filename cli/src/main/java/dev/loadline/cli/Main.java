@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footerHeading = "%nExamples:%n",
         footer = {
             "  kubectl loadline report              What would Loadline gain? Needs no install",
+            "  kubectl loadline recommend -A        What should each container request?",
             "  kubectl loadline check               Is the install working?",
             "  kubectl loadline top nodes           Which nodes are hot?",
             "  kubectl loadline why web-1 -n shop   Why is this pod on its node?"
@@ -45,7 +46,7 @@ public final class Main {
     private static final int MAX_ERROR_LENGTH = 500;
 
     /** For these commands kubectl is started before the command line is parsed. */
-    private static final List<String> CONNECTING = List.of("top", "why", "check", "report");
+    private static final List<String> CONNECTING = List.of("top", "why", "check", "report", "recommend");
 
     @Mixin
     Options options = new Options();
@@ -118,10 +119,12 @@ public final class Main {
         return new Reads(new ApiServer(connection, options.requestTimeout, flags.cluster()));
     }
 
-    /** For every command but {@code report}. */
-    Format tableFormat(CommandSpec command) {
-        if (options.format == Format.HTML) {
-            throw new ParameterException(command.commandLine(), "only report has -o html");
+    /** Fails if it is one that only another command has. */
+    Format format(CommandSpec command) {
+        if (!options.format.isFor(command.name())) {
+            throw new ParameterException(
+                    command.commandLine(),
+                    "only %s has -o %s".formatted(options.format.onlyFor(), EnumSpelling.of(options.format)));
         }
         return options.format;
     }
@@ -132,8 +135,9 @@ public final class Main {
                 .addSubcommand(new WhyCommand(this))
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new ReportCommand(this))
+                .addSubcommand(new RecommendCommand(this))
                 .registerConverter(Duration.class, Main::duration)
-                .registerConverter(Format.class, Main::format)
+                .registerConverter(Format.class, Main::parseFormat)
                 .setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpWidth(HELP_WIDTH)
@@ -181,9 +185,9 @@ public final class Main {
                         new TypeConversionException("'%s' is not a duration such as 30s, 10m or 1h".formatted(text)));
     }
 
-    private static Format format(String text) {
+    private static Format parseFormat(String text) {
         return EnumSpelling.parse(Format.class, text)
-                .orElseThrow(() ->
-                        new TypeConversionException("'%s' is not one of table, json, csv and html".formatted(text)));
+                .orElseThrow(() -> new TypeConversionException(
+                        "'%s' is not one of table, json, csv, html and patch".formatted(text)));
     }
 }

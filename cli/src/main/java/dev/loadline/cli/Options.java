@@ -54,7 +54,7 @@ final class Options {
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
             scope = ScopeType.INHERIT,
-            description = "table, json or csv; for report also html.")
+            description = "table, json or csv; for report also html, and for recommend patch.")
     Format format = Format.TABLE;
 
     @Option(

@@ -1,12 +1,15 @@
 package dev.loadline.cli;
 
 import dev.loadline.cli.cluster.Reads;
+import dev.loadline.cli.output.Format;
 import dev.loadline.cli.report.Findings;
 import dev.loadline.cli.report.ReportPrinter;
 import dev.loadline.cli.report.Survey;
 import java.time.Duration;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code report}. */
 @Command(
@@ -22,6 +25,9 @@ import picocli.CommandLine.Option;
             "  kubectl loadline report -l pool=batch -o json"
         })
 final class ReportCommand implements Runnable {
+    @Spec
+    CommandSpec command;
+
     @Option(
             names = "--for",
             paramLabel = "TIME",
@@ -37,9 +43,10 @@ final class ReportCommand implements Runnable {
     @Override
     public void run() {
         Options options = main.options;
+        Format format = main.format(command);
         Reads reads = main.connect();
         Findings findings = new Survey(reads, options.selector, options.allNamespaces ? null : options.namespace)
                 .take(sampleFor, main.terminal());
-        ReportPrinter.print(findings, main.terminal(), options.format, reads.notes());
+        ReportPrinter.print(findings, main.terminal(), format, reads.notes());
     }
 }

@@ -119,7 +119,7 @@ final class TopCommand implements Runnable {
 
     /** The flags are checked before the cluster is asked. As in kubectl, a table of one namespace does not name it. */
     private <T> void print(List<Column<T>> columns, boolean oneNamespace, Function<Reads, List<T>> read) {
-        Format format = main.tableFormat(command);
+        Format format = main.format(command);
         Optional<Comparator<T>> order = Optional.ofNullable(sortBy)
                 .map(column -> Table.order(columns, column)
                         .orElseThrow(

@@ -42,7 +42,7 @@ final class WhyCommand implements Runnable {
 
     @Override
     public void run() {
-        Format format = main.tableFormat(command);
+        Format format = main.format(command);
         if ((second != null && !PodLookup.isKind(first)) || main.options.selector != null) {
             throw new ParameterException(command.commandLine(), "why takes one pod, by its name");
         }

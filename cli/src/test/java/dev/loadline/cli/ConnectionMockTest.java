@@ -98,7 +98,7 @@ class ConnectionMockTest extends WithFakeCluster {
                 "top nods | nodes, pods or workloads, not 'nods'",
                 "top nodes --node a | only top pods has --node",
                 "top nodes -o html | only report has -o html",
-                "top nodes -o yaml | 'yaml' is not one of table, json, csv and html",
+                "top nodes -o yaml | 'yaml' is not one of table, json, csv, html and patch",
                 "reprot | did you mean report?",
                 "report --for 10 | '10' is not a duration such as 30s",
                 "why | Missing required parameter: 'POD'",

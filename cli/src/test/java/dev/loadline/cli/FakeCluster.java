@@ -148,6 +148,15 @@ final class FakeCluster implements Connection {
                 .toList();
     }
 
+    /** What is stored of a Deployment in the namespace shop, with these fields for its container main, observed for three days. */
+    ObjectNode advice(String name, int pods, String fields) {
+        return add(LOADLINE + "/workloadresourcestats", """
+                metadata: {name: deployment-%1$s, namespace: shop},
+                status: {workload: {kind: Deployment, name: %1$s}, pods: %2$d, lastPodAt: "%3$s", cpu: {mean: 300m}, memory: {mean: 1Gi},
+                  containers: [{name: main, observedSeconds: 259200, %4$s}]}
+                """.formatted(name, pods, Instant.now(), fields));
+    }
+
     private Connection connect(List<String> given) {
         flags = given;
         return this;

@@ -32,14 +32,16 @@ class ReportMockTest extends WithFakeCluster {
                         "The nodes use from 10% to 95% of their CPU and 25% of their memory.",
                         "CPU used 10% 63% 95% 35",
                         "Workloads furthest over their requests",
-                        "shop Deployment/api 2 CPU 500m 3000m +5 cores",
-                        "shop Deployment/web 2 CPU 500m 2000m +3 cores",
+                        "shop Deployment/api 2 CPU 500m 3000m +5 cores once",
+                        "shop Deployment/web 2 CPU 500m 2000m +3 cores once",
                         "Workloads furthest under their requests",
-                        "shop Deployment/idle 2 CPU 500m 50m -0.9 cores",
+                        "shop Deployment/idle 2 CPU 500m 50m -0.9 cores once",
+                        "What Loadline can do by itself",
                         "1 node is overloaded. Moving 1 pod would cool it, and the busiest node would go from 95% to 70%.",
-                        "shop/web-1-0 hot CPU 95% -> 70% cool CPU 10% -> 35%",
+                        "shop/web-1-0 hot CPU 95% -> 70% cool CPU 10% -> 35% no",
                         "Moves are only reported. To make them, set rebalance.action: Evict in a LoadPolicy, and the Helm value rebalance.allowEviction=true.",
                         "These figures are from one reading, and load varies. --for 10m samples for longer.",
+                        "Some moves need namespaces that have not opted in to hints: shop.",
                         "Every pod could be judged.");
     }
 
@@ -189,7 +191,10 @@ class ReportMockTest extends WithFakeCluster {
         };
 
         assertThat(cluster.run("report", "--for=1ms").out())
-                .contains("2 readings of Loadline's agents", "use 92% of their CPU", "1 node is overloaded");
+                .contains(
+                        "2 readings of Loadline's agents",
+                        "use 92% of their CPU",
+                        "1 node was overloaded in some readings");
     }
 
     @Test

@@ -105,7 +105,7 @@ class TopMockTest extends WithFakeCluster {
 
         var run = cluster.run("top", "nodes");
 
-        assertThat(run.lines()).element(1).asString().startsWith("a unknown 40% 3200m 2000m");
+        assertThat(run.lines()).element(1).asString().startsWith("a low 40% 3200m 2000m");
         assertThat(run.err()).contains("you may not list nodes, so nodes with no stats are missing");
         assertThat(run.exitCode()).isZero();
     }

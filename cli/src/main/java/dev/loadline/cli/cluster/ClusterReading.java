@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Assessment;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.kube.Kind;
+import dev.loadline.cli.kube.Query;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.cache.WorkloadOwners;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Assessments;
 import dev.loadline.core.model.stats.StatsView;
@@ -17,8 +20,10 @@ import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.core.model.stats.Verdict;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.nodeload.level.NodeLevels;
+import dev.loadline.core.store.WorkloadSettings;
 import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The cluster at one moment, in the caches that the operator has too. A command fills the parts that it needs. */
 public final class ClusterReading {
@@ -59,7 +65,12 @@ public final class ClusterReading {
     /** Not made sooner, since {@code top} needs none and must start fast. */
     ClusterState newState() {
         return ClusterState.over(
-                nodes, pods, install.placement(), install.scope(), Integer.MAX_VALUE / 2, InstantSource.fixed(now));
+                nodes,
+                pods,
+                install.placement(),
+                install.scope(),
+                WorkloadSettings.storing(Integer.MAX_VALUE / 2),
+                InstantSource.fixed(now));
     }
 
     public NodeCache nodeCache() {
@@ -111,6 +122,23 @@ public final class ClusterReading {
 
     public void putPod(ObjectNode pod) {
         pods.put(Json.bind(pod, Pod.class));
+    }
+
+    /** Call once the pods are put. It finds the workloads that they do not show themselves, as a CronJob's do not. */
+    public void readOwners(@Nullable String namespace) {
+        readOwners("Job", Kind.JOBS.in(namespace));
+        readOwners("ReplicaSet", Kind.REPLICA_SETS.in(namespace).withLabels(WorkloadOwners.UNMARKED));
+    }
+
+    private void readOwners(String kind, Query query) {
+        if (pods.all()
+                .anyMatch(pod -> kind.equals(pod.controllerKind())
+                        && ControllerId.of(pod).kindAndName().equals(pod.workload()))) {
+            reads.list(
+                    query,
+                    object -> pods.owners().put(kind, Json.bind(object.path("metadata"), ObjectMeta.class)),
+                    "each of them is taken for a workload of its own");
+        }
     }
 
     /** Call before the stats are put, since a policy says when they are stale. */

@@ -11,6 +11,7 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Sample;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class Loads {
     private final MetricsApi metrics;
     private final Means agentMeans = new Means();
     private final Map<String, MetricsApi.Use> podMetrics = new HashMap<>();
+    private final Map<String, NodeReadings> nodeReadings = new HashMap<>();
     private int readings;
     private String whyNone = "";
 
@@ -80,7 +82,11 @@ public final class Loads {
             MetricsApi.Use use = nodeMetrics.get(node.name());
             CpuAndMemory size = node.node().capacity();
             if (use != null && size.cores() > 0 && size.bytes() > 0) {
-                snapshot.putUnassessedStats(asStats(node.node(), use.mean(), snapshot));
+                snapshot.putUnassessedStats(asStats(node.node(), use.last(), snapshot));
+                noteReading(node.name(), snapshot);
+                if (readings > 0) {
+                    snapshot.putUnassessedStats(asStats(node.node(), use.mean(), snapshot));
+                }
             }
         }
         return Source.METRICS_API;
@@ -88,6 +94,10 @@ public final class Loads {
 
     public int readings() {
         return readings;
+    }
+
+    public NodeReadings readingsOf(String node) {
+        return nodeReadings.getOrDefault(node, NodeReadings.NONE);
     }
 
     /** Why the source was {@link Source#NONE}. */
@@ -105,22 +115,37 @@ public final class Loads {
         if (!reads.serves(Kind.NODE_STATS)) {
             return Optional.of("Loadline is not installed");
         }
-        return reads.attempt(
-                        Kind.NODE_STATS.all(), stats -> put(averaged(withPods ? stats : withoutPods(stats)), snapshot))
+        return reads.attempt(Kind.NODE_STATS.all(), stats -> put(withPods ? stats : withoutPods(stats), snapshot))
                 .or(() -> snapshot.nodeCache().nodes().stream().anyMatch(NodeState::fresh)
                         ? Optional.empty()
                         : Optional.of("no agent has sent fresh stats"));
     }
 
-    /** The stored verdict is of the last reading, and not of the mean. */
+    /** The stored verdict is of the last reading, and not of the mean. With no operator there is none. */
     private void put(ObjectNode stats, ClusterReading snapshot) {
         snapshot.putStats(stats);
-        if (readings > 0
-                && snapshot.nodeCache()
-                        .node(Json.name(stats))
-                        .filter(NodeState::fresh)
-                        .isPresent()) {
-            snapshot.putUnassessedStats(stats);
+        NodeState node = snapshot.nodeCache()
+                .node(Json.name(stats))
+                .filter(NodeState::fresh)
+                .orElse(null);
+        if (node == null) {
+            return;
+        }
+        if (node.verdict() == null) {
+            snapshot.putUnassessedStats(stats.deepCopy());
+        }
+        noteReading(node.name(), snapshot);
+        ObjectNode means = averaged(stats);
+        if (readings > 0) {
+            snapshot.putUnassessedStats(means);
+        }
+    }
+
+    private void noteReading(String name, ClusterReading snapshot) {
+        NodeState node = snapshot.nodeCache().node(name).orElseThrow();
+        Sample sample = node.sample();
+        if (sample != null) {
+            nodeReadings.put(name, readingsOf(name).with(node, sample));
         }
     }
 

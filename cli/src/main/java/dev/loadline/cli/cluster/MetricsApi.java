@@ -19,8 +19,8 @@ public final class MetricsApi {
     private final Reads reads;
     private final Means means = new Means();
 
-    /** The mean and the highest of its readings. */
-    public record Use(CpuAndMemory mean, CpuAndMemory peak) {}
+    /** The mean, the highest and the last of its readings. */
+    public record Use(CpuAndMemory mean, CpuAndMemory peak, CpuAndMemory last) {}
 
     public MetricsApi(Reads reads) {
         this.reads = reads;
@@ -58,7 +58,12 @@ public final class MetricsApi {
         double bytes = total(parts, "memory");
         if (!parts.isEmpty() && cores >= 0 && bytes >= 0) {
             var mean = new CpuAndMemory(means.add(name + " cpu", cores), means.add(name + " memory", bytes));
-            into.put(name, new Use(mean, new CpuAndMemory(means.peak(name + " cpu"), means.peak(name + " memory"))));
+            into.put(
+                    name,
+                    new Use(
+                            mean,
+                            new CpuAndMemory(means.peak(name + " cpu"), means.peak(name + " memory")),
+                            new CpuAndMemory(cores, bytes)));
         }
     }
 

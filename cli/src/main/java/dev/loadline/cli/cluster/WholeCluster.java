@@ -9,14 +9,16 @@ import dev.loadline.core.cache.Lister;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.sizing.ContainerAdvice;
+import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.usage.Reading;
 import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
-import dev.loadline.core.usage.store.StoredWorkloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -27,7 +29,8 @@ public record WholeCluster(
         ClusterReading snapshot,
         MoveFacts facts,
         Map<String, CpuAndMemory> usesByUid,
-        Map<String, WorkloadUse> learned) {
+        Map<String, WorkloadUse> learned,
+        Map<String, List<ContainerAdvice>> advice) {
     /** As long as the operator needs to believe what it has measured of a workload, in place of its guess. */
     private static final double CONVINCING_POD_SECONDS = 1200;
 
@@ -48,7 +51,8 @@ public record WholeCluster(
             state.listers().forVolumes().forEach(lister -> read(lister, snapshot.reads(), namespace));
         }
         var learned = new HashMap<String, WorkloadUse>();
-        restoreWorkloads(snapshot, state.workloads(), learned);
+        var advice = new HashMap<String, List<ContainerAdvice>>();
+        restoreWorkloads(snapshot, state.workloads(), learned, advice);
         snapshot.placedPods()
                 .filter(pod -> !learned.containsKey(WorkloadUse.keyOf(pod)))
                 .forEach(pod -> learn(pod, loads.podMetrics().get(pod.fullName()), state.usage(), snapshot.now()));
@@ -57,7 +61,8 @@ public record WholeCluster(
                 snapshot,
                 new MoveFacts(state, new Controllers(snapshot.reads(), namespace)::state),
                 state.placement().snapshot(snapshot.now()).measuredByUid(),
-                learned);
+                learned,
+                advice);
     }
 
     public ClusterState state() {
@@ -67,6 +72,11 @@ public record WholeCluster(
     /** Its own figure, or else its workload's mean on its node. */
     public Optional<CpuAndMemory> use(PodView pod) {
         return Optional.ofNullable(usesByUid.get(pod.uid())).filter(use -> !use.equals(CpuAndMemory.NONE));
+    }
+
+    /** Of its containers; empty if there is none. */
+    public List<ContainerAdvice> adviceFor(PodView pod) {
+        return advice.getOrDefault(WorkloadUse.keyOf(pod), List.of());
     }
 
     /** The role view does not cover them, which is worth a note only where a pod asks for a device. */
@@ -111,7 +121,10 @@ public record WholeCluster(
 
     /** The figures of a workload whose pods are unlike are of one shape only, so they are not given for the whole. */
     private static void restoreWorkloads(
-            ClusterReading snapshot, StoredWorkloads stored, Map<String, WorkloadUse> learned) {
+            ClusterReading snapshot,
+            StoredWorkloads stored,
+            Map<String, WorkloadUse> learned,
+            Map<String, List<ContainerAdvice>> advice) {
         if (!snapshot.reads().serves(Kind.WORKLOAD_STATS)) {
             return;
         }
@@ -130,6 +143,9 @@ public record WholeCluster(
                             if (stats.at("/status/otherShapes").isEmpty()) {
                                 learned.put(workload.key(), workload);
                             }
+                            advice.put(
+                                    workload.key(),
+                                    stored.storedAdvice(new WorkloadId(workload.namespace(), workload.name())));
                         },
                         "what Loadline has learned of workloads is left out");
     }

@@ -5,6 +5,8 @@ import dev.loadline.api.Quantities;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.pod.PodView;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * What one pod of a workload requests and uses.
  *
  * @param name such as {@code Deployment/web}
+ * @param request that of its running pods, which leaves out their init containers
+ * @param observed the time that its use is the mean of, if Loadline has learned that
  */
 public record WorkloadUse(
         String namespace,
@@ -24,7 +28,18 @@ public record WorkloadUse(
         int pods,
         CpuAndMemory.Partial request,
         CpuAndMemory.Partial mean,
-        CpuAndMemory.Partial p95) {
+        CpuAndMemory.Partial p95,
+        @Nullable Duration observed) {
+
+    /** What was learned counts half after 12 hours. */
+    private static final Duration LEARNED_OVER = Duration.ofDays(1);
+
+    /** Whether a user who typed that, with its kind or without, or typed nothing, means this workload. */
+    public static boolean isCalled(String workload, @Nullable String typed) {
+        return typed == null
+                || workload.equalsIgnoreCase(typed.strip().replaceFirst("(?i)[.](apps|batch)/", "/"))
+                || workload.endsWith("/" + typed.strip());
+    }
 
     /** From a WorkloadResourceStats. */
     public static WorkloadUse of(JsonNode stats) {
@@ -39,7 +54,12 @@ public record WorkloadUse(
                 status.path("pods").asInt(),
                 figure(status, "request"),
                 figure(status, "mean"),
-                figure(status, "p95"));
+                figure(status, "p95"),
+                Json.time(status.path("observedSince"))
+                        .flatMap(
+                                since -> Json.time(status.path("lastPodAt")).map(last -> Duration.between(since, last)))
+                        .map(time -> Collections.min(List.of(time.abs(), LEARNED_OVER)))
+                        .orElse(null));
     }
 
     /** From the pods' use now. A pod that belongs to no workload is one by itself. */
@@ -53,12 +73,13 @@ public record WorkloadUse(
                         members.get(0).workloadOrName(),
                         members.size(),
                         mean(members.stream()
-                                .map(pod -> pod.resources().requests())
+                                .map(pod -> pod.resources().runningRequests())
                                 .toList()),
                         mean(members.stream()
                                 .flatMap(pod -> use.apply(pod).stream())
                                 .toList()),
-                        CpuAndMemory.Partial.UNKNOWN))
+                        CpuAndMemory.Partial.UNKNOWN,
+                        null))
                 .toList();
     }
 
@@ -72,7 +93,8 @@ public record WorkloadUse(
 
     /** With the use that Loadline has learned over time. Its count of pods and their requests may be older than these. */
     public WorkloadUse withUseOf(WorkloadUse learned) {
-        return new WorkloadUse(namespace, name, pods, request, learned.mean.orElse(mean), learned.p95);
+        return new WorkloadUse(
+                namespace, name, pods, request, learned.mean.orElse(mean), learned.p95, learned.observed);
     }
 
     private static CpuAndMemory.Partial mean(List<CpuAndMemory> amounts) {

@@ -16,6 +16,7 @@ public enum Kind {
     EVENTS("", "v1", "events"),
     SECRETS("", "v1", "secrets"),
     QUOTAS("", "v1", "resourcequotas"),
+    LIMIT_RANGES("", "v1", "limitranges"),
     CLAIMS("", "v1", "persistentvolumeclaims"),
     VOLUMES("", "v1", "persistentvolumes"),
     REPLICATION_CONTROLLERS("", "v1", "replicationcontrollers"),
@@ -27,6 +28,9 @@ public enum Kind {
     DAEMON_SETS("apps", "v1", "daemonsets"),
     REPLICA_SETS("apps", "v1", "replicasets"),
     STATEFUL_SETS("apps", "v1", "statefulsets"),
+    JOBS("batch", "v1", "jobs"),
+    CRON_JOBS("batch", "v1", "cronjobs"),
+    AUTOSCALERS("autoscaling", "v2", "horizontalpodautoscalers"),
     DISRUPTION_BUDGETS("policy", "v1", "poddisruptionbudgets"),
     NETWORK_POLICIES("networking.k8s.io", "v1", "networkpolicies"),
     LEASES("coordination.k8s.io", "v1", "leases"),
@@ -83,6 +87,7 @@ public enum Kind {
         return switch (this) {
             case NODE_STATS, LEASES -> new String[0];
             case NODES -> withImages ? new String[] {MANAGED_FIELDS} : new String[] {MANAGED_FIELDS, "images"};
+            case JOBS -> new String[] {MANAGED_FIELDS, "spec", "status"};
             case DEVICE_SLICES -> new String[] {MANAGED_FIELDS, "attributes", "capacity"};
             case PODS ->
                 new String[] {

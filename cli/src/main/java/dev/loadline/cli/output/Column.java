@@ -1,7 +1,9 @@
 package dev.loadline.cli.output;
 
 import dev.loadline.core.common.Words;
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,22 @@ public record Column<T>(
 
     public static <T> Column<T> percent(String heading, String key, Function<T, @Nullable Object> value) {
         return of(heading, key, value, Words::percent);
+    }
+
+    /** Programs get seconds. */
+    public static <T> Column<T> duration(String heading, String key, Function<T, @Nullable Duration> value) {
+        return of(
+                heading,
+                key,
+                row -> Optional.ofNullable(value.apply(row))
+                        .map(Duration::toSeconds)
+                        .orElse(null),
+                seconds -> observed(Duration.ofSeconds(Math.round(seconds))));
+    }
+
+    /** No time at all is one reading. */
+    public static String observed(Duration time) {
+        return time.isZero() ? "once" : Words.age(time);
     }
 
     private static <T> Column<T> of(

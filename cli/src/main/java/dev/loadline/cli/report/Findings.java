@@ -1,20 +1,28 @@
 package dev.loadline.cli.report;
 
 import dev.loadline.cli.cluster.Loads;
+import dev.loadline.cli.cluster.NodeReadings;
+import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Move;
+import dev.loadline.core.model.pod.PodView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
  * What is out of balance in a cluster, and what Loadline would gain.
  *
  * @param sampledFor zero for one reading
  * @param nodes those with figures, the fullest first; never empty
+ * @param hot those that were overloaded in any reading
+ * @param optedIn whether a pod is, today
  * @param unjudged how many pods cannot be judged, by the reason
  */
 public record Findings(
@@ -29,15 +37,40 @@ public record Findings(
         Map<String, Long> unjudged,
         List<WorkloadGap> over,
         List<WorkloadGap> under,
-        boolean workloadsLearned,
+        List<Waste> waste,
         List<HotNode> hot,
-        List<NodeFigures> freed) {
+        Packing.Outlook packing,
+        List<PoolNeed> pools,
+        Predicate<PodView> optedIn) {
 
     /** An overloaded node, the moves that would cool it, and what keeps those from being made now. */
-    record HotNode(NodeFigures node, List<Step> steps, String whyNone, Optional<String> hold) {}
+    record HotNode(NodeFigures node, NodeReadings readings, List<Step> steps, String whyNone, Optional<String> hold) {}
 
     /** A move, with both nodes as they are just before it. */
     record Step(Move move, NodeFigures from, NodeFigures to) {}
+
+    /** In the last reading, as {@code top nodes} counts them. */
+    long overloadedNow() {
+        return hot.stream().filter(node -> node.readings().overloadedNow()).count();
+    }
+
+    List<NodeFigures> freed() {
+        return packing.freed();
+    }
+
+    /** Those in which one of the pods has not opted in. */
+    List<String> namespacesToOptIn(Stream<PodView> moving) {
+        return moving.filter(optedIn.negate())
+                .map(PodView::namespace)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** The time that a workload's use is the mean of. */
+    Duration observed(WorkloadUse workload) {
+        return Objects.requireNonNullElse(workload.observed(), sampledFor);
+    }
 
     List<Step> steps() {
         return hot.stream().flatMap(node -> node.steps().stream()).toList();

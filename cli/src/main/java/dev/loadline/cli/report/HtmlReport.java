@@ -2,6 +2,7 @@ package dev.loadline.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Table;
 import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Resource;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 /** The report as one page, with no script and nothing to fetch. */
 final class HtmlReport {
     private static final int MAX_ROWS = 25;
+    private static final int MAX_BARS = 8;
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "d MMMM uuuu, HH:mm 'UTC'", Locale.ENGLISH)
             .withZone(ZoneOffset.UTC);
@@ -62,7 +64,7 @@ final class HtmlReport {
                         TIME.format(findings.takenAt()),
                         sentences.basis(),
                         cards(),
-                        Html.join(Stream.of(balance(), workloads(), moves(), packing(), caveats())))
+                        Html.join(Stream.of(balance(), workloads(), waste(), moves(), packing(), pools(), caveats())))
                 .markup();
     }
 
@@ -72,10 +74,7 @@ final class HtmlReport {
         int moves = findings.steps().size();
         String ofAll = " of " + findings.nodes().size();
         return Html.join(Stream.of(
-                card(
-                        findings.hot().size() + ofAll,
-                        "nodes overloaded",
-                        findings.hot().isEmpty() ? "" : "bad"),
+                card(findings.overloadedNow() + ofAll, "nodes overloaded", findings.overloadedNow() == 0 ? "" : "bad"),
                 card(
                         moves == 0 ? busiest : busiest + " → " + after,
                         moves == 0 ? "load of the busiest node" : "busiest node, now and after the moves",
@@ -119,14 +118,14 @@ final class HtmlReport {
                 pair(gaps(Sentences.OVER, findings.over(), "high"), gaps(Sentences.UNDER, findings.under(), "normal")));
     }
 
-    private static Html gaps(String title, List<WorkloadGap> gaps, String tone) {
-        Stream<Html> rows = gaps.stream().map(gap -> {
+    private Html gaps(String title, List<WorkloadGap> gaps, String tone) {
+        Stream<Html> rows = gaps.stream().limit(MAX_BARS).map(gap -> {
             double most = Math.max(gap.use(), gap.request());
             return Html.of(
                     """
                     <div class="gap"><p><span>%s <small>%s</small></span><b>%s</b></p>\
                     <div class="track"><i class="%s" style="width:%s%%"></i><i class="mark" style="left:%s%%"></i></div>\
-                    <small>%s, using %s of %s each and requesting %s</small></div>""",
+                    <small>%s, using %s of %s each and requesting %s; observed %s</small></div>""",
                     gap.workload().name(),
                     gap.workload().namespace(),
                     gap.totalInWords(),
@@ -136,11 +135,22 @@ final class HtmlReport {
                     Words.count(gap.workload().pods(), "pod"),
                     gap.words(gap.use()),
                     gap.resource().word(),
-                    gap.words(gap.request()));
+                    gap.words(gap.request()),
+                    Column.observed(findings.observed(gap.workload())));
         });
         return Html.of(
-                "<figure><figcaption>%s</figcaption>%s</figure>",
-                title, gaps.isEmpty() ? new Html("<p class=\"quiet\">None.</p>") : Html.join(rows));
+                "<figure><figcaption>%s</figcaption>%s%s</figure>",
+                title,
+                gaps.isEmpty() ? new Html("<p class=\"quiet\">None.</p>") : Html.join(rows),
+                rest(gaps.size() - MAX_BARS));
+    }
+
+    private Html waste() {
+        return section("What is requested and not used", sentences.waste(), table(Tables.waste(findings)));
+    }
+
+    private Html pools() {
+        return section(Sentences.WITH_OTHERS, sentences.pools(), table(Tables.pools(findings)));
     }
 
     private Html moves() {
@@ -158,7 +168,7 @@ final class HtmlReport {
         List<String> uncooled =
                 findings.uncooled().stream().map(Sentences::uncooled).toList();
         return section(
-                "What moving pods would gain",
+                "What Loadline would gain by moving pods",
                 sentences.moves(),
                 Html.join(charts),
                 table(Tables.moves(findings)),
@@ -168,9 +178,13 @@ final class HtmlReport {
     private Html packing() {
         int freed = findings.freed().size();
         Html bar = Html.of(
-                "<div class=\"share\"><span class=\"normal\" style=\"flex:%s\">%s in use</span><span class=\"freed\" style=\"flex:%s\">%s freed</span></div><p class=\"quiet\">%s</p>",
-                findings.nodes().size() - freed, findings.nodes().size() - freed, freed, freed, sentences.freedNodes());
-        return section("What packing would gain", sentences.packing(), freed == 0 ? Html.EMPTY : bar);
+                "<div class=\"share\"><span class=\"normal\" style=\"flex:%s\">%s in use</span><span class=\"freed\" style=\"flex:%s\">%s freed</span></div>",
+                findings.nodes().size() - freed, findings.nodes().size() - freed, freed, freed);
+        return section(
+                "What Loadline would gain by packing",
+                sentences.packing(),
+                freed == 0 ? Html.EMPTY : bar,
+                list(sentences.packingDetails()));
     }
 
     private Html caveats() {
@@ -194,7 +208,7 @@ final class HtmlReport {
                 : Html.of(
                         "<ul>%s</ul>%s",
                         Html.join(lines.stream().limit(MAX_ROWS).map(line -> Html.of("<li>%s</li>", line))),
-                        rest(lines.size()));
+                        rest(lines.size() - MAX_ROWS));
     }
 
     private static <T> Html table(Table<T> table) {
@@ -212,11 +226,11 @@ final class HtmlReport {
                                         "<td>%s</td>", column.inWords(row).replace("->", "→"))))));
         return Html.of(
                 "<div class=\"scroll\"><table><tr>%s</tr>%s</table></div>%s",
-                Html.join(headings), Html.join(rows), rest(table.rows().size()));
+                Html.join(headings), Html.join(rows), rest(table.rows().size() - MAX_ROWS));
     }
 
     private static Html rest(int rows) {
-        return rows <= MAX_ROWS ? Html.EMPTY : Html.of("<p class=\"quiet\">And %s more.</p>", rows - MAX_ROWS);
+        return rows <= 0 ? Html.EMPTY : Html.of("<p class=\"quiet\">And %s more.</p>", rows);
     }
 
     private static Html styles() {

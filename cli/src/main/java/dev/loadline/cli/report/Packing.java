@@ -17,15 +17,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the nodes that the strategy pack could empty as their pods are replaced, the emptiest first. A node counts only
- * if the operator's ranking finds each of its pods another that stays within {@code packTo}. Nodes that are past that
+ * if the operator's ranking sends each of its pods to another that stays in use and within {@code packTo}. That ranking still sees
+ * the emptied nodes, as it would in a rollout, so replicas that it keeps apart hold their nodes. Nodes that are past that
  * limit have the first claim on the room.
  */
 final class Packing {
-    private static final String CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 
     /** Ranking every node for each pod would take time that grows as the square of the cluster. */
     private static final int SAMPLE_NODES = 100;
@@ -34,6 +35,7 @@ final class Packing {
     private final Map<String, NodeFigures> nodes = new HashMap<>();
 
     private final Set<String> gone = new HashSet<>();
+    private final Set<String> empty = new HashSet<>();
 
     /** What each node has been sent. */
     private final Map<String, CpuAndMemory> received = new HashMap<>();
@@ -46,7 +48,15 @@ final class Packing {
         measured.forEach(node -> nodes.put(node.name(), node));
     }
 
-    List<NodeFigures> freedNodes() {
+    /**
+     * What pack would do.
+     *
+     * @param alreadyEmpty the nodes that have no pod but DaemonSets', and are no gain of pack's
+     * @param replaced the pods that have to be replaced to free the others
+     */
+    record Outlook(List<NodeFigures> freed, List<NodeFigures> alreadyEmpty, List<PodView> replaced) {}
+
+    Outlook outlook() {
         // A node with no figures may be full.
         cluster.snapshot().nodes().stream()
                 .map(NodeState::name)
@@ -60,17 +70,26 @@ final class Packing {
         for (int i = emptiestFirst.size() - 1; i >= 0; i--) {
             shedExcess(emptiestFirst.get(i));
         }
+        List<NodeFigures> alreadyEmpty = emptiestFirst.stream()
+                .filter(node -> guests(node).findAny().isEmpty())
+                .toList();
+        alreadyEmpty.stream()
+                .map(NodeFigures::name)
+                .filter(name -> !received.containsKey(name))
+                .forEach(empty::add);
         var freed = new ArrayList<NodeFigures>();
         for (NodeFigures node : emptiestFirst) {
-            if (freed.size() < emptiestFirst.size() - 1 && !received.containsKey(node.name()) && free(node)) {
+            if (!empty.contains(node.name()) && !received.containsKey(node.name()) && free(node)) {
                 freed.add(node);
+                empty.add(node.name());
             }
         }
-        return freed;
+        return new Outlook(
+                freed, alreadyEmpty, freed.stream().flatMap(this::guests).toList());
     }
 
     private static boolean isOpen(NodeView node) {
-        return node.schedulable() && !node.ignored() && !node.labels().containsKey(CONTROL_PLANE);
+        return node.schedulable() && !node.ignored() && !Pinned.is(node);
     }
 
     private void shedExcess(NodeFigures node) {
@@ -80,9 +99,9 @@ final class Packing {
             if (isWithin(limitPercent, node, used)) {
                 return;
             }
-            Snapshot without = whatIf.without(pod);
+            Snapshot without = whatIf.ended(pod);
             NodeFigures best = wouldBeSteered(pod) ? destination(without, pod) : null;
-            if (best != null && fits(best, use(pod))) {
+            if (best != null && !best.name().equals(node.name()) && fits(best, use(pod))) {
                 whatIf = moving(without, pod, best);
                 received.merge(best.name(), use(pod), CpuAndMemory::plus);
                 gone.add(pod.uid());
@@ -93,14 +112,20 @@ final class Packing {
 
     private boolean free(NodeFigures node) {
         List<PodView> pods = heaviestFirst(node);
-        if (!pods.stream().allMatch(this::wouldBeSteered)) {
+        if (!pods.stream()
+                .allMatch(pod ->
+                        wouldBeSteered(pod) && !Pinned.is(pod, cluster.state().listers()))) {
             return false;
         }
-        Snapshot next = whatIf.withoutNode(node.name());
+        Snapshot next = whatIf;
         var sent = new HashMap<String, CpuAndMemory>();
         for (PodView pod : pods) {
+            next = next.ended(pod);
             NodeFigures best = destination(next, pod);
-            if (best == null || !fits(best, sent.merge(best.name(), use(pod), CpuAndMemory::plus))) {
+            if (best == null
+                    || best.name().equals(node.name())
+                    || empty.contains(best.name())
+                    || !fits(best, sent.merge(best.name(), use(pod), CpuAndMemory::plus))) {
                 return false;
             }
             next = moving(next, pod, best);
@@ -129,9 +154,13 @@ final class Packing {
         return state.with(pod.replacement(state.now(), stated), to.name(), true);
     }
 
+    private Stream<PodView> guests(NodeFigures node) {
+        return cluster.state().pods().onNode(node.name()).stream().filter(pod -> pod.active() && !pod.tiedToNode());
+    }
+
     private List<PodView> heaviestFirst(NodeFigures node) {
-        return cluster.state().pods().onNode(node.name()).stream()
-                .filter(pod -> pod.active() && !pod.tiedToNode() && !gone.contains(pod.uid()))
+        return guests(node)
+                .filter(pod -> !gone.contains(pod.uid()))
                 .sorted(Comparator.<PodView>comparingDouble(pod -> -NodeFigures.fullness(node.percentOf(use(pod))))
                         .thenComparing(PodView::fullName))
                 .toList();

@@ -3,6 +3,7 @@ package dev.loadline.cli.report;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
 import dev.loadline.cli.output.Terminal;
@@ -10,6 +11,7 @@ import dev.loadline.cli.top.TopWorkloads;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.disruption.plan.Load;
 import dev.loadline.core.disruption.plan.Move;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Prints the findings in each format. CSV holds the table of nodes. */
@@ -24,7 +26,7 @@ public final class ReportPrinter {
             case CSV -> Tables.nodes(findings).printCsv(terminal);
             case JSON -> Table.printJson(terminal, json(findings), notes);
             case HTML -> terminal.out().print(new HtmlReport(findings, notes).page());
-            case TABLE -> printText(findings, terminal);
+            case TABLE, PATCH -> printText(findings, terminal);
         }
         terminal.notes(notes);
     }
@@ -36,11 +38,15 @@ public final class ReportPrinter {
         section(
                 terminal,
                 Sentences.OVER + (findings.over().isEmpty() ? ": none." : ""),
-                Tables.workloads(findings.over()));
+                Tables.workloads(findings.over(), findings));
         section(
                 terminal,
                 Sentences.UNDER + (findings.under().isEmpty() ? ": none." : ""),
-                Tables.workloads(findings.under()));
+                Tables.workloads(findings.under(), findings));
+        section(terminal, sentences.waste(), Tables.waste(findings));
+
+        terminal.line("");
+        terminal.heading(Sentences.BY_ITSELF);
         section(terminal, sentences.moves(), Tables.moves(findings));
         List<Findings.HotNode> uncooled = findings.uncooled();
         uncooled.stream().limit(MAX_ROWS).forEach(node -> terminal.line(INDENT + Sentences.uncooled(node)));
@@ -49,9 +55,11 @@ public final class ReportPrinter {
         }
         terminal.line("");
         terminal.heading(sentences.packing());
-        if (!findings.freed().isEmpty()) {
-            terminal.line(INDENT + sentences.freedNodes());
-        }
+        sentences.packingDetails().forEach(line -> terminal.line(INDENT + line));
+
+        terminal.line("");
+        terminal.heading(Sentences.WITH_OTHERS);
+        section(terminal, sentences.pools(), Tables.pools(findings));
         terminal.line("");
         sentences.caveats().forEach(terminal::line);
     }
@@ -76,35 +84,49 @@ public final class ReportPrinter {
                 .put("unmeasuredNodes", findings.unmeasuredNodes())
                 .put("busiestPercent", Table.rounded(findings.busiestPercent()))
                 .put("busiestAfterMovesPercent", Table.rounded(findings.busiestAfterMovesPercent()))
-                .put("nodesFreedByPack", findings.freed().size());
+                .put("overloadedNodes", findings.overloadedNow())
+                .put("nodesFreedByPack", findings.freed().size())
+                .put("emptyNodes", findings.packing().alreadyEmpty().size());
+        findings.namespacesToOptIn(findings.packing().replaced().stream())
+                .forEach(report.putArray("packNeedsOptIn")::add);
+        report.set("pools", Tables.pools(findings).json());
+        report.set("waste", Tables.waste(findings).json());
         findings.unjudged().forEach(report.putObject("unjudgedPods")::put);
         report.set("spread", Tables.spreads(findings).json());
-        report.set("overRequests", workloads(findings.over()));
-        report.set("underRequests", workloads(findings.under()));
-        report.set("moves", moves(findings.steps()));
+        report.set("overRequests", workloads(findings.over(), findings));
+
+        report.set("underRequests", workloads(findings.under(), findings));
+
+        report.set("moves", moves(findings));
         findings.holds().forEach(report.putArray("movesHeldBy")::add);
         ArrayNode uncooled = report.putArray("uncooledNodes");
         findings.uncooled()
-                .forEach(hot ->
-                        uncooled.addObject().put("name", hot.node().name()).put("why", hot.whyNone()));
+                .forEach(hot -> uncooled.addObject()
+                        .put("name", hot.node().name())
+                        .put("why", hot.whyNone())
+                        .put("overloadedReadings", hot.readings().overloaded())
+                        .put("peakPercent", hot.readings().peakPercent()));
         report.set("nodes", Tables.nodes(findings).json());
         return report;
     }
 
-    private static ArrayNode workloads(List<WorkloadGap> gaps) {
+    private static ArrayNode workloads(List<WorkloadGap> gaps, Findings findings) {
+        var columns = new ArrayList<>(TopWorkloads.COLUMNS);
+        columns.add(Column.duration("OBSERVED", "observedSeconds", findings::observed));
         return new Table<>(
-                        TopWorkloads.COLUMNS,
-                        gaps.stream().map(WorkloadGap::workload).toList())
+                        columns,
+                        gaps.stream().map(WorkloadGap::workload).distinct().toList())
                 .json();
     }
 
-    private static ArrayNode moves(List<Findings.Step> steps) {
+    private static ArrayNode moves(Findings findings) {
         ArrayNode moves = JsonNodeFactory.instance.arrayNode();
-        for (Findings.Step step : steps) {
+        for (Findings.Step step : findings.steps()) {
             Move move = step.move();
             ObjectNode item = moves.addObject()
                     .put("namespace", move.pod().namespace())
-                    .put("pod", move.pod().name());
+                    .put("pod", move.pod().name())
+                    .put("optedIn", findings.optedIn().test(move.pod()));
             item.set("from", end(step.from(), move));
             item.set("to", end(step.to(), move));
         }

@@ -13,6 +13,9 @@ record Sentences(Findings findings) {
     static final String OVER = "Workloads furthest over their requests";
     static final String UNDER = "Workloads furthest under their requests";
 
+    static final String BY_ITSELF = "What Loadline can do by itself";
+    static final String WITH_OTHERS = "What needs an autoscaler, or changed manifests";
+
     String basis() {
         String readings = findings.readings() == 1
                 ? "One reading of %s".formatted(findings.source().words())
@@ -32,12 +35,47 @@ record Sentences(Findings findings) {
         return "The nodes use %s of their CPU and %s of their memory.".formatted(range(cpu), range(memory));
     }
 
+    String waste() {
+        return findings.waste().stream()
+                .findFirst()
+                .map(all -> "Pods leave %s of %s and %s of %s that they request unused."
+                        .formatted(
+                                Words.number(all.unused().cores()),
+                                Words.longCores(all.requested().cores()),
+                                Words.longBytes(all.unused().bytes()),
+                                Words.longBytes(all.requested().bytes())))
+                .orElse("No pod has figures, so what is left unused is not known.");
+    }
+
+    String pools() {
+        List<PoolNeed> pools = findings.pools();
+        String packed = "Of %s, today's requests need %d if an autoscaler packs them."
+                .formatted(
+                        Words.count(
+                                pools.stream()
+                                        .mapToInt(need -> need.pool().nodes().size())
+                                        .sum(),
+                                "node"),
+                        pools.stream().mapToInt(need -> need.packed().nodes()).sum());
+        return pools.stream().allMatch(need -> need.advised() == null)
+                ? packed + " There is no advice on requests yet: that takes Loadline a day."
+                : packed
+                        + " With the patches of kubectl loadline recommend too, they need %d."
+                                .formatted(pools.stream()
+                                        .mapToInt(PoolNeed::advisedOrPacked)
+                                        .sum());
+    }
+
     String moves() {
         int hot = findings.hot().size();
         if (hot == 0) {
             return "No node is overloaded, so no pod would be moved.";
         }
         String opening = Words.count(hot, "node") + (hot == 1 ? " is" : " are") + " overloaded";
+        if (findings.overloadedNow() < hot) {
+            opening = "%s overloaded in some readings (%d in the last)"
+                    .formatted(Words.count(hot, "node") + (hot == 1 ? " was" : " were"), findings.overloadedNow());
+        }
         int cooled = hot - findings.uncooled().size();
         if (cooled == 0) {
             return opening + ", and no move would help.";
@@ -71,9 +109,25 @@ record Sentences(Findings findings) {
                         limits);
     }
 
-    String freedNodes() {
-        return "Freed first: "
-                + Words.some(findings.freed().stream().map(NodeFigures::name).toList()) + ".";
+    List<String> packingDetails() {
+        var lines = new ArrayList<String>();
+        if (!findings.freed().isEmpty()) {
+            lines.add("Freed first: %s. Only an autoscaler, or you, would then remove them."
+                    .formatted(names(findings.freed())));
+        }
+        List<String> toOptIn = findings.namespacesToOptIn(findings.packing().replaced().stream());
+        if (!toOptIn.isEmpty()) {
+            lines.add("That counts on namespaces that have not opted in: %s.".formatted(Words.some(toOptIn)));
+        }
+        if (!findings.packing().alreadyEmpty().isEmpty()) {
+            lines.add("Empty already, and not counted: %s."
+                    .formatted(names(findings.packing().alreadyEmpty())));
+        }
+        return lines;
+    }
+
+    private static String names(List<NodeFigures> nodes) {
+        return Words.some(nodes.stream().map(NodeFigures::name).toList());
     }
 
     static String uncooled(Findings.HotNode hot) {
@@ -91,10 +145,13 @@ record Sentences(Findings findings) {
         if (findings.readings() == 1) {
             lines.add("These figures are from one reading, and load varies. --for 10m samples for longer.");
         }
-        if (findings.workloadsLearned()) {
-            lines.add("A workload's use is its mean over about the last day, where Loadline has learned that.");
+        List<String> toOptIn = findings.namespacesToOptIn(
+                findings.steps().stream().map(step -> step.move().pod()));
+        if (!toOptIn.isEmpty()) {
+            lines.add("Some moves need namespaces that have not opted in to hints: %s.".formatted(Words.some(toOptIn)));
         }
-        lines.add("Every namespace but kube-system is taken to opt in to hints, unless it has opted out.");
+        lines.add(
+                "A workload's use is its mean over the time observed. Node counts go by requests alone, and keep no room for rollouts.");
         long unjudged =
                 findings.unjudged().values().stream().mapToLong(Long::longValue).sum();
         lines.add(

@@ -1,7 +1,11 @@
 package dev.loadline.cli.report;
 
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How uneven some percentages are. */
 record Spread(String what, double lowest, double median, double highest, double standardDeviation) {
@@ -18,5 +22,11 @@ record Spread(String what, double lowest, double median, double highest, double 
                         .map(percent -> Math.pow(percent - mean, 2))
                         .average()
                         .orElseThrow()));
+    }
+
+    /** Null if there are none. */
+    static @Nullable Duration median(Stream<Duration> times) {
+        List<Duration> sorted = times.sorted().toList();
+        return sorted.isEmpty() ? null : sorted.get((sorted.size() - 1) / 2);
     }
 }

@@ -4,6 +4,7 @@ import dev.loadline.api.Keys;
 import dev.loadline.cli.cluster.ClusterReading;
 import dev.loadline.cli.cluster.Install;
 import dev.loadline.cli.cluster.Loads;
+import dev.loadline.cli.cluster.NodeReadings;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.cluster.WorkloadUse;
@@ -20,7 +21,9 @@ import dev.loadline.core.disruption.plan.Resource;
 import dev.loadline.core.disruption.rebalance.MoveOutlook;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.stats.Verdict;
 import dev.loadline.core.nodeload.NodeRow;
+import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.filter.FeasibleNodes;
 import dev.loadline.core.placement.filter.Unjudgeable;
 import dev.loadline.core.placement.filter.VolumeBinding;
@@ -45,6 +48,7 @@ public final class Survey {
     private final Reads reads;
     private final @Nullable String nodeLabels;
     private final @Nullable String namespace;
+    private HintScope scope = Install.DEFAULTS.scope();
 
     /** Only the nodes with those labels are judged, and only that namespace's workloads are listed. */
     public Survey(Reads reads, @Nullable String nodeLabels, @Nullable String namespace) {
@@ -60,9 +64,10 @@ public final class Survey {
         }
         ClusterReading snapshot = readNodes();
         reads.require(Kind.PODS.all().withFields("status.phase!=Succeeded"), snapshot::putPod);
+        snapshot.readOwners(null);
         Loads.Source source = read(loads, snapshot);
         var cluster = WholeCluster.read(snapshot, loads, null);
-        return judge(cluster, source, loads.readings(), sampleFor);
+        return judge(cluster, source, loads, sampleFor);
     }
 
     /** All readings but the last, which comes with the pods. The first shows at once if there is nothing to read. */
@@ -102,6 +107,7 @@ public final class Survey {
     private ClusterReading readNodes() {
         Install install =
                 reads.serves(Kind.NODE_STATS) ? Install.find(reads, Install.DEFAULTS.namespace()) : Install.DEFAULTS;
+        scope = install.scope();
         var snapshot = new ClusterReading(reads, install.withEveryNamespace());
         snapshot.readPolicies();
         reads.require(Kind.NODES.all().withLabels(nodeLabels).withImages(), snapshot::putNode);
@@ -123,7 +129,7 @@ public final class Survey {
         return source;
     }
 
-    private Findings judge(WholeCluster cluster, Loads.Source source, int readings, Duration sampledFor) {
+    private Findings judge(WholeCluster cluster, Loads.Source source, Loads loads, Duration sampledFor) {
         ClusterReading snapshot = cluster.snapshot();
         var nodes = new LinkedHashMap<String, NodeFigures>();
         snapshot.nodes().stream()
@@ -145,14 +151,15 @@ public final class Survey {
         Map<String, Long> unjudged = pods.stream()
                 .flatMap(pod -> whyUnjudged(pod, cluster).stream())
                 .collect(Collectors.groupingBy(why -> why, TreeMap::new, Collectors.counting()));
-        List<Findings.HotNode> hot = planMoves(cluster, nodes);
+        List<Findings.HotNode> hot = planMoves(cluster, loads, nodes);
+        List<Pool> pools = Pool.of(snapshot.nodes().stream().map(NodeState::node));
         List<NodeFigures> measured = List.copyOf(nodes.values());
         CpuAndMemory size = Findings.sizeOf(measured);
         return new Findings(
                 reads.api().name(),
                 snapshot.now(),
                 source,
-                readings,
+                loads.readings(),
                 sampledFor,
                 measured,
                 snapshot.nodeCache().nodes().size() - measured.size(),
@@ -160,13 +167,15 @@ public final class Survey {
                 unjudged,
                 WorkloadGap.furthest(workloads, 1, size),
                 WorkloadGap.furthest(workloads, -1, size),
-                !cluster.learned().isEmpty(),
+                Waste.of(pods, pools, namespace, cluster, sampledFor),
                 hot,
-                new Packing(cluster, measured).freedNodes());
+                new Packing(cluster, measured).outlook(),
+                PoolNeed.of(pools, cluster),
+                pod -> scope.covers(pod, cluster.state().listers().namespace(pod.namespace())));
     }
 
     /** Also puts each node's load after the moves into {@code nodes}. */
-    private static List<Findings.HotNode> planMoves(WholeCluster cluster, Map<String, NodeFigures> nodes) {
+    private static List<Findings.HotNode> planMoves(WholeCluster cluster, Loads loads, Map<String, NodeFigures> nodes) {
         MovePlanner planner = new MovePlanner(cluster.facts());
         var hot = new ArrayList<Findings.HotNode>();
         // In the operator's order, since each plan counts those before it.
@@ -174,7 +183,14 @@ public final class Survey {
                 .sorted(Comparator.comparing(NodeFigures::state, MovePlanner.HOTTEST_FIRST))
                 .toList();
         for (NodeFigures node : hottestFirst) {
-            if (!Resource.overloading(node.state()).isEmpty()) {
+            NodeReadings readings = loads.readingsOf(node.name());
+            if (!readings.overloadedNow() && (readings.count() < 2 || readings.overloaded() == 0)) {
+                continue;
+            }
+            if (Resource.overloading(node.state()).isEmpty()) {
+                hot.add(new Findings.HotNode(
+                        node, readings, List.of(), whyNoPlan(node.state(), readings), Optional.empty()));
+            } else {
                 NodePlan plan = planner.plan(node.state());
                 var steps = new ArrayList<Findings.Step>();
                 for (Move move : plan.moves()) {
@@ -190,12 +206,26 @@ public final class Survey {
                         node.state().node().ignored() ? "It has the annotation " + Keys.IGNORE : "It needs no move";
                 hot.add(new Findings.HotNode(
                         node,
+                        readings,
                         steps,
                         plan.withheld() == null ? whyNone : plan.whyWithheld(),
                         MoveOutlook.hold(node.state(), cluster.state())));
             }
         }
         return hot;
+    }
+
+    private static String whyNoPlan(NodeState node, NodeReadings readings) {
+        Verdict verdict = node.verdict();
+        if (verdict == null || !node.overloaded()) {
+            return "It was overloaded in %d of %d readings, at up to %d%%, and is not on average"
+                    .formatted(readings.overloaded(), readings.count(), readings.peakPercent());
+        }
+        List<String> signals = verdict.loadState().overloadedBy();
+        return Resource.named(signals).isEmpty()
+                ? "It is overloaded by the monitor %s, which a move does not relieve"
+                        .formatted(String.join(", ", signals))
+                : "Its load has fallen, and it counts as overloaded until that has lasted";
     }
 
     private static Optional<String> whyUnjudged(PodView pod, WholeCluster cluster) {

@@ -4,8 +4,8 @@ import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Table;
 import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Move;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The report's tables. */
@@ -24,7 +24,9 @@ final class Tables {
     }
 
     static Table<NodeFigures> nodes(Findings findings) {
-        Set<String> freed = findings.freed().stream().map(NodeFigures::name).collect(Collectors.toSet());
+        var fates = new HashMap<String, String>();
+        findings.freed().forEach(node -> fates.put(node.name(), "freed"));
+        findings.packing().alreadyEmpty().forEach(node -> fates.put(node.name(), "empty"));
         return new Table<>(
                 List.of(
                         Column.text("NODE", "name", NodeFigures::name),
@@ -47,11 +49,75 @@ final class Tables {
                                 "MEMORY-AFTER",
                                 "memoryAfterMovesPercent",
                                 node -> node.afterMoves().memoryPercent()),
-                        Column.text("PACK", "pack", node -> freed.contains(node.name()) ? "freed" : "kept")),
+                        Column.text("PACK", "pack", node -> fates.getOrDefault(node.name(), "kept"))),
                 findings.nodes());
     }
 
-    static Table<WorkloadGap> workloads(List<WorkloadGap> gaps) {
+    static Table<Waste> waste(Findings findings) {
+        return new Table<>(
+                List.of(
+                        Column.text("SCOPE", "scope", Waste::scope),
+                        Column.text("NAME", "name", Waste::name),
+                        Column.count("PODS", "pods", Waste::pods),
+                        Column.cores(
+                                "CPU-REQUEST",
+                                "cpuRequestCores",
+                                waste -> waste.requested().cores()),
+                        Column.cores(
+                                "CPU-UNUSED",
+                                "cpuUnusedCores",
+                                waste -> waste.unused().cores()),
+                        Column.cores(
+                                "CPU-OVER",
+                                "cpuOverCores",
+                                waste -> waste.over().cores()),
+                        Column.bytes(
+                                "MEM-REQUEST",
+                                "memoryRequestBytes",
+                                waste -> waste.requested().bytes()),
+                        Column.bytes(
+                                "MEM-UNUSED",
+                                "memoryUnusedBytes",
+                                waste -> waste.unused().bytes()),
+                        Column.bytes(
+                                "MEM-OVER",
+                                "memoryOverBytes",
+                                waste -> waste.over().bytes()),
+                        Column.duration("OBSERVED", "observedSeconds", Waste::observed)),
+                findings.waste());
+    }
+
+    static Table<PoolNeed> pools(Findings findings) {
+        return new Table<>(
+                List.of(
+                        Column.text("POOL", "name", need -> need.pool().name()),
+                        Column.text("NODE", "nodeSize", need -> need.pool().size()),
+                        Column.count("NOW", "nodes", need -> need.pool().nodes().size()),
+                        Column.count(
+                                "PACKED", "packedNodes", need -> need.packed().nodes()),
+                        Column.text(
+                                "BOUND-BY",
+                                "packedBoundBy",
+                                need -> need.packed().boundBy()),
+                        Column.count(
+                                "ADVISED",
+                                "advisedNodes",
+                                need -> need.advised() == null
+                                        ? null
+                                        : need.advised().nodes()),
+                        Column.text(
+                                "BOUND-BY",
+                                "advisedBoundBy",
+                                need -> need.advised() == null
+                                        ? null
+                                        : need.advised().boundBy()),
+                        Column.count("PODS", "pods", PoolNeed::pods),
+                        Column.count("WITH-ADVICE", "advisedPods", PoolNeed::advisedPods),
+                        Column.duration("OBSERVED", "observedSeconds", PoolNeed::observed)),
+                findings.pools());
+    }
+
+    static Table<WorkloadGap> workloads(List<WorkloadGap> gaps, Findings findings) {
         return new Table<>(
                 List.of(
                         Column.text(
@@ -62,7 +128,8 @@ final class Tables {
                                 "RESOURCE", "resource", gap -> gap.resource().word()),
                         Column.text("REQUEST", "request", gap -> gap.words(gap.request())),
                         Column.text("USE", "use", gap -> gap.words(gap.use())),
-                        Column.text("IN-ALL", "inAll", WorkloadGap::totalInWords)),
+                        Column.text("IN-ALL", "inAll", WorkloadGap::totalInWords),
+                        Column.duration("OBSERVED", "observedSeconds", gap -> findings.observed(gap.workload()))),
                 gaps);
     }
 
@@ -73,7 +140,11 @@ final class Tables {
                         Column.text("FROM", "from", step -> step.move().from()),
                         Column.text("ITS-LOAD", "fromLoad", step -> change(step.from(), step.move())),
                         Column.text("TO", "to", step -> step.move().to()),
-                        Column.text("ITS-LOAD", "toLoad", step -> change(step.to(), step.move()))),
+                        Column.text("ITS-LOAD", "toLoad", step -> change(step.to(), step.move())),
+                        Column.text(
+                                "OPTED-IN",
+                                "optedIn",
+                                step -> findings.optedIn().test(step.move().pod()) ? "yes" : "no")),
                 findings.steps());
     }
 

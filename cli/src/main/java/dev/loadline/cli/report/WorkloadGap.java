@@ -10,12 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far all of a workload's pods together are from their requests, in the resource where that matters more.
+ * How far all of a workload's pods together are from their requests, in one resource.
  *
  * @param use of one pod, in cores or bytes, as {@code request} is
  */
 record WorkloadGap(WorkloadUse workload, Resource resource, double use, double request) {
-    private static final int SHOWN = 5;
 
     /** A smaller gap is within the noise of a reading. */
     private static final double LEAST_SHARE_OF_REQUEST = 0.1;
@@ -28,24 +27,21 @@ record WorkloadGap(WorkloadUse workload, Resource resource, double use, double r
                 Comparator.comparingDouble(gap -> sign * gap.total() / gap.resource.amountIn(cluster));
         return workloads.stream()
                 .flatMap(workload -> Stream.concat(
-                        of(
-                                workload,
-                                Resource.CPU,
-                                workload.mean().cores(),
-                                workload.request().cores()),
-                        of(
-                                workload,
-                                Resource.MEMORY,
-                                workload.mean().bytes(),
-                                workload.request().bytes()))
+                                of(
+                                        workload,
+                                        Resource.CPU,
+                                        workload.mean().cores(),
+                                        workload.request().cores()),
+                                of(
+                                        workload,
+                                        Resource.MEMORY,
+                                        workload.mean().bytes(),
+                                        workload.request().bytes()))
                         .filter(gap -> sign * gap.total()
                                 > Math.max(
                                         gap.resource.amountIn(LEAST),
-                                        LEAST_SHARE_OF_REQUEST * gap.request * workload.pods()))
-                        .max(bySize)
-                        .stream())
+                                        LEAST_SHARE_OF_REQUEST * gap.request * workload.pods())))
                 .sorted(bySize.reversed())
-                .limit(SHOWN)
                 .toList();
     }
 

@@ -46,9 +46,7 @@ public final class TopWorkloads {
     public static List<WorkloadUse> read(
             Reads reads, @Nullable String namespace, @Nullable String labels, @Nullable String name) {
         List<WorkloadUse> rows = readAll(reads, namespace, labels).stream()
-                .filter(row -> name == null
-                        || row.name().equalsIgnoreCase(name)
-                        || row.name().endsWith("/" + name))
+                .filter(row -> WorkloadUse.isCalled(row.name(), name))
                 .toList();
         if (rows.isEmpty()) {
             throw new CommandFailure((name == null ? "found no workloads" : "found no workload " + name)
@@ -62,6 +60,7 @@ public final class TopWorkloads {
         var snapshot = new ClusterReading(reads, Install.DEFAULTS);
         Query pods = Kind.PODS.in(namespace).withLabels(labels);
         Optional<String> noPods = reads.attempt(pods, snapshot::putPod);
+        snapshot.readOwners(namespace);
         var learned = new TreeMap<String, WorkloadUse>();
         Optional<String> noStats = readLearned(reads, namespace, learned);
         if (noPods.isPresent()) {
@@ -80,7 +79,15 @@ public final class TopWorkloads {
         var rows = new TreeMap<String, WorkloadUse>();
         if (labels == null) {
             learned.forEach((key, idle) -> rows.put(
-                    key, new WorkloadUse(idle.namespace(), idle.name(), 0, idle.request(), idle.mean(), idle.p95())));
+                    key,
+                    new WorkloadUse(
+                            idle.namespace(),
+                            idle.name(),
+                            0,
+                            idle.request(),
+                            idle.mean(),
+                            idle.p95(),
+                            idle.observed())));
         }
         Stream<PodView> owned = snapshot.placedPods().filter(pod -> pod.workload() != null);
         for (WorkloadUse running : WorkloadUse.of(

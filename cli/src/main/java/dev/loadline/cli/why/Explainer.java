@@ -29,7 +29,7 @@ public final class Explainer {
             "pods that are still in flight, admitted but not yet stored, cannot be seen from here; during a burst the operator may rank otherwise";
 
     private final Reads reads;
-    private final PodView pod;
+    private PodView pod;
     private final Install install;
     private final boolean installHidden;
     private final ClusterReading snapshot;
@@ -117,6 +117,8 @@ public final class Explainer {
         }
         reads.note(IN_FLIGHT);
         snapshot.podCache().put(pod);
+        snapshot.readOwners(refused.isPresent() ? pod.namespace() : null);
+        pod = snapshot.podCache().owners().resolve(pod);
     }
 
     /** {@code cluster} is absent if it does not show whether the pod is opted in. */
