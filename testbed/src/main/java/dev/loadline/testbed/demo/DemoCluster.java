@@ -32,7 +32,7 @@ interface DemoCluster extends AutoCloseable {
     String statsTable();
 
     /** Runs {@link DemoWorkloads} on that node, and gives what {@code kubectl get wrs -A} shows, or why it cannot. */
-    String workloadsTable(String node);
+    String workloadsTable(String node, Runnable restartAgent);
 
     /** Absent unless this installation moves pods. */
     Optional<DemoMoves> moves();

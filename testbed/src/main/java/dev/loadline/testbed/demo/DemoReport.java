@@ -59,7 +59,9 @@ record DemoReport(DemoCluster cluster, DemoNodes demoNodes, Optional<FakeNode> l
             System.out.println(compare ? bursts.compareWith(without, simulation.now()) : bursts.hintsAlone());
         }
         if (demoNodes.count() > 0) {
-            System.out.println(cluster.workloadsTable(demoNodes.node(0).name()));
+            System.out.println(cluster.workloadsTable(
+                    demoNodes.node(0).name(),
+                    () -> simulation.restart(demoNodes.node(0).name())));
         }
         moved.ifPresent(text -> System.out.println(text.join()));
         return operator;

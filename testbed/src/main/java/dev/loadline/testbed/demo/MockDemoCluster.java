@@ -134,7 +134,7 @@ final class MockDemoCluster implements DemoCluster {
     }
 
     @Override
-    public String workloadsTable(String node) {
+    public String workloadsTable(String node, Runnable restartAgent) {
         return "There are no workloads to show: the mock server runs no Deployments.\n";
     }
 

@@ -15,8 +15,9 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
 
     static RealDemoCluster start(Path dir, HelmValues values) {
         var bed = Testbed.startIn(dir);
-        // First, so that --set can turn it off. Only the demo's own policies for four nodes say Evict.
-        bed.install(Stream.concat(Stream.of("rebalance.allowEviction=true"), values.settings().stream())
+        // First, so that --set can change them. Only the demo's own policies for four nodes say Evict.
+        bed.install(Stream.concat(
+                        Stream.of("rebalance.allowEviction=true", "sizing.minHistory=1s"), values.settings().stream())
                 .toArray(String[]::new));
         return new RealDemoCluster(bed);
     }
@@ -67,11 +68,11 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
     }
 
     @Override
-    public String workloadsTable(String node) {
+    public String workloadsTable(String node, Runnable restartAgent) {
         return operatorHas("LOADLINE_WORKLOAD_STATS_ENABLED", "false")
                         || operatorHas("LOADLINE_WORKLOAD_STATS_MAX_OBJECTS", "0")
                 ? "With these values of workloadStats, there are no workloads to show.\n"
-                : DemoWorkloads.show(bed, node);
+                : DemoWorkloads.show(bed, node, restartAgent);
     }
 
     @Override

@@ -1,13 +1,17 @@
 package dev.loadline.testbed.sim;
 
+import dev.loadline.agent.model.ContainerUse;
 import dev.loadline.agent.model.HostStats;
 import dev.loadline.agent.model.PodIdentity;
 import dev.loadline.agent.model.PodLoad;
+import dev.loadline.agent.model.PodStage;
 import dev.loadline.agent.model.Sample;
 import dev.loadline.agent.report.Reporter;
 import dev.loadline.api.NodeResourceStatsStatus;
 import dev.loadline.api.Workloads;
+import dev.loadline.core.model.pod.ContainerResources;
 import dev.loadline.testbed.cluster.FakeNode;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +60,10 @@ public final class SimulatedNode {
         return demand;
     }
 
+    Function<Duration, ResourceUsage> hostLoad() {
+        return hostLoad;
+    }
+
     Reporter reporter() {
         return reporter;
     }
@@ -94,6 +102,16 @@ public final class SimulatedNode {
                 Workloads.keyOf(meta).orElse(null),
                 Workloads.shapeOf(meta, pod.getSpec().getContainers()));
         var requests = ResourceUsage.requestedBy(pod);
-        return PodLoad.of(identity, requests.cores(), requests.bytes(), use.cores() * cpuShare, use.bytes());
+        return PodLoad.of(identity, requests.cores(), requests.bytes(), use.cores() * cpuShare, use.bytes())
+                .with(containers(pod, use.cores() * cpuShare, use.bytes()), PodStage.RUNNING);
+    }
+
+    /** They share the pod's use evenly. */
+    private static List<ContainerUse> containers(Pod pod, double cores, long bytes) {
+        List<Container> lasting = ContainerResources.lasting(pod.getSpec()).toList();
+        return lasting.stream()
+                .map(container -> ContainerUse.of(
+                        container.getName(), container.getName(), cores / lasting.size(), bytes / lasting.size()))
+                .toList();
     }
 }

@@ -78,6 +78,12 @@ public final class Simulation implements AutoCloseable {
         return simulated;
     }
 
+    /** A new agent takes the pods that it finds for old ones, which are past their start. */
+    public void restart(String name) {
+        SimulatedNode old = node(name);
+        start(old.size(), old.hostLoad());
+    }
+
     /** The node's agent falls silent. */
     public void stop(String node) {
         nodes.remove(node);

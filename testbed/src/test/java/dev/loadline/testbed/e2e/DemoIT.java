@@ -28,6 +28,7 @@ class DemoIT {
                     .containsPattern("(?m)^local +(low|medium|high) ")
                     .containsPattern("simulated-6 \\| \\d+% +\\| +[1-9] pods, +\\d+% +\\| +0 pods")
                     .containsPattern("shop +deployment-checkout +2 +100m +[6-9][0-9]{2}m ")
+                    .containsPattern("Deployment/reports +main +1 +2000m +50m +1[0-9]{2}m +4096Mi +200Mi +4[0-9]{2}Mi ")
                     .containsPattern("shop +deployment-reports +1 +2000m +[0-9]{1,2}m ")
                     .containsPattern("after the move +\\| 2 pods, [67]\\d% CPU +\\| 1 pods")
                     .containsPattern(

@@ -59,7 +59,10 @@ class FeasibilityIT {
                 if (named.contains(node) || node.equals(others.get(i % others.size()))) {
                     Pod pinned = pinned(pod, node);
                     boolean feasible = named.contains(node)
-                            || Shop.hinted(bed.client().resource(pinned).dryRun().create())
+                            || Shop.hinted(bed.client()
+                                            .resource(pinned)
+                                            .dryRun()
+                                            .create())
                                     .contains(node);
                     assertThat(schedulerAccepts(bed, pinned))
                             .as("%s for %s", node, pod.getSpec())

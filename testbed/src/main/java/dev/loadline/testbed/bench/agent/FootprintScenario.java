@@ -61,9 +61,9 @@ final class FootprintScenario {
             watch(meters, warmUpSeconds);
             int pagesBefore = page.requests();
             watch(meters, seconds);
-            report.atMost("Resident memory, 110 pods", meters.get(0).peakMebibytes(), 85, "MiB");
-            report.atMost("CPU, 110 pods", meters.get(0).millicores(), 15, "millicores");
-            report.atMost("Resident memory, with five monitors", meters.get(1).peakMebibytes(), 85, "MiB");
+            report.atMost("Resident memory, 110 pods", meters.get(0).peakMebibytes(), 88, "MiB");
+            report.atMost("CPU, 110 pods", meters.get(0).millicores(), 12, "millicores");
+            report.atMost("Resident memory, with five monitors", meters.get(1).peakMebibytes(), 88, "MiB");
             report.atMost("CPU, with five monitors", meters.get(1).millicores(), 15, "millicores");
             report.atMost(
                     "Resident memory, with a sixth that reads a 1 MiB page",

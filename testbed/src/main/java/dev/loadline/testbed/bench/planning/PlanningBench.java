@@ -12,6 +12,7 @@ import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.cluster.RawStats;
@@ -44,7 +45,7 @@ public final class PlanningBench {
             new InstallOptions(false, false, false, Duration.ofSeconds(30)),
             PlacementSettings.DEFAULTS,
             new HintScope(true, "loadline-system"),
-            0,
+            WorkloadSettings.storing(0),
             clock);
     private final NodeCache nodes = cluster.nodes();
     private final PodCache pods = cluster.pods();

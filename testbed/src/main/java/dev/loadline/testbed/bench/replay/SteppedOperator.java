@@ -18,6 +18,7 @@ import dev.loadline.core.nodeload.NodeAssessor;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.admission.PodAdmission;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.testbed.cluster.FakeNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
@@ -61,7 +62,7 @@ final class SteppedOperator {
                 new InstallOptions(false, false, false, false, true, true, FALL_AFTER),
                 way.settings(),
                 new HintScope(false, "loadline-system"),
-                0,
+                WorkloadSettings.storing(0),
                 clock);
         nodes = cluster.nodes();
         admission = new PodAdmission(cluster.placement(), clock);

@@ -36,13 +36,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Times the packaged plugin through kubectl, from its start to its exit, on the scale benchmark's clusters. */
-@Command(name = "testbed/bench plugin", description = "Measures top nodes at 100 nodes, and report at 500 and 1,000.")
+@Command(
+        name = "testbed/bench plugin",
+        description =
+                "Measures top nodes at 100 nodes, report at 500 and 1,000, and recommend at 1,000 and 10,000 workloads.")
 public final class PluginBench implements Callable<Integer> {
     private static final int TOP_RUNS = 9;
     private static final int REPORT_RUNS = 3;
     private static final double TOP_SECONDS = 1.5;
     private static final double TOP_OVER_BASELINE = 0.8;
     private static final double REPORT_SECONDS = 20;
+    private static final double RECOMMEND_SECONDS = 10;
     private static final double REPORT_MIB = 400;
     private static final double OVERLOADED_SHARE = 0.05;
 
@@ -101,6 +105,7 @@ public final class PluginBench implements Callable<Integer> {
                 report.atMost("report, time over that at half the size", whole.seconds() / half.seconds(), 2, "");
                 report.atMost("report, memory over that at half the size", whole.peakMib() / half.peakMib(), 2, "");
             }
+            timeRecommend();
         }
         System.out.printf("%n%s", report);
         return report.exitCode();
@@ -132,6 +137,37 @@ public final class PluginBench implements Callable<Integer> {
                 .limit(TOP_RUNS)
                 .toList();
         report.note("kubectl get nrs, median of " + TOP_RUNS, Median.of(plain, Run::seconds), "s");
+    }
+
+    private void timeRecommend() {
+        try (var bed = Testbed.startForBenchmark("recommend")) {
+            bed.controlPlane().stopControllers();
+            bed.install();
+            var stored = new StoredAdviceFiller(bed);
+            var medians = new ArrayList<Run>();
+            for (int workloads : List.of(1_000, 10_000)) {
+                stored.fillTo(workloads);
+                report.section(workloads + " workloads");
+                Run run = medians(Stream.generate(() -> run(bed, Plugin.directory(), "loadline", "recommend", "-A"))
+                        .limit(REPORT_RUNS)
+                        .toList());
+                report.exactly(
+                        "recommend, rows",
+                        run.output()
+                                .lines()
+                                .filter(line -> line.contains("Deployment/"))
+                                .count(),
+                        2L * workloads);
+                report.atMost("recommend, median of " + REPORT_RUNS, run.seconds(), RECOMMEND_SECONDS, "s");
+                report.atMost("recommend, peak resident memory", run.peakMib(), REPORT_MIB, "MiB");
+                medians.add(run);
+            }
+            report.atMost(
+                    "recommend, time over that at a tenth of the size",
+                    medians.get(1).seconds() / medians.get(0).seconds(),
+                    12,
+                    "");
+        }
     }
 
     /** The builds take turns, so that a change in the machine's speed falls on both. */

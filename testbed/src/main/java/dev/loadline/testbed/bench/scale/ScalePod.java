@@ -1,5 +1,7 @@
 package dev.loadline.testbed.bench.scale;
 
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -16,15 +18,20 @@ record ScalePod(int id, int workload, String node) {
     private static final int WORKLOADS_PER_NAMESPACE = 20;
     private static final PodStatus RUNNING =
             new PodStatusBuilder().withPhase("Running").build();
-    /** The sum of the containers in scale/pod.yaml. */
+    /** As in scale/pod.yaml. */
     private static final PodSpec REQUESTS = new PodSpecBuilder()
-            .addNewContainer()
-            .withNewResources()
-            .addToRequests("cpu", new Quantity("120m"))
-            .addToRequests("memory", new Quantity("320Mi"))
-            .endResources()
-            .endContainer()
+            .withContainers(container("app", "100m", "256Mi"), container("proxy", "20m", "64Mi"))
             .build();
+
+    private static Container container(String name, String cpu, String memory) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withNewResources()
+                .addToRequests("cpu", new Quantity(cpu))
+                .addToRequests("memory", new Quantity(memory))
+                .endResources()
+                .build();
+    }
 
     String workloadName() {
         return "service-" + workload;

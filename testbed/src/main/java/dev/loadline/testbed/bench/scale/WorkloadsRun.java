@@ -9,7 +9,7 @@ import dev.loadline.testbed.process.Wait;
 import java.time.Duration;
 import java.util.List;
 
-/** What it costs to learn and store 10,000 workloads, of one pod each on 1,000 nodes. */
+/** What it costs to learn and store 10,000 workloads, each of one pod with two containers, on 1,000 nodes. */
 final class WorkloadsRun {
     private static final ClusterSize SIZE = new ClusterSize(1_000, 10);
     private static final String PLURAL = "workloadresourcestats";
@@ -44,14 +44,14 @@ final class WorkloadsRun {
 
             report.section("10,000 workloads");
             report.note("live heap before any is reported, median", heapWithNone, "MiB");
-            report.atMost("more live heap once all are stored, median", heap - heapWithNone, 40, "MiB");
+            report.atMost("more live heap once all are stored, median", heap - heapWithNone, 70, "MiB");
             report.note("writes until all are stored", writes / SIZE.pods(), "a workload");
             report.atMost(
                     "writes after that, too early for the periodic ones",
                     60 * rewrites / SIZE.pods() / WRITES_WINDOW.toMinutes(),
                     2,
                     "a workload an hour");
-            report.atMost("the largest object, with its managed fields", largestObjectBytes(cluster), 4096, "bytes");
+            report.atMost("the largest object, with its managed fields", largestObjectBytes(cluster), 8192, "bytes");
 
             operator.replica().process().terminate();
             writes = cluster.writesOf(PLURAL);
@@ -60,7 +60,7 @@ final class WorkloadsRun {
             awaitEveryObject(successor);
             Wait.pause(AFTER_RESTART);
             report.atMost("writes after a restart", cluster.writesOf(PLURAL) - writes, 0, "");
-            report.atMost("more live heap after a restart, median", successor.liveHeapMib() - heapWithNone, 40, "MiB");
+            report.atMost("more live heap after a restart, median", successor.liveHeapMib() - heapWithNone, 70, "MiB");
         }
     }
 

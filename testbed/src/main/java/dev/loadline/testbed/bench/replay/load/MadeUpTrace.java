@@ -11,16 +11,18 @@ public final class MadeUpTrace {
 
     public static Trace of(long seed) {
         var random = new Random(seed);
-        return Trace.of(Stream.generate(() -> series(random)).limit(SERIES).toList());
+        return Trace.of(
+                Stream.generate(() -> series(random, Trace.STEPS)).limit(SERIES).toList());
     }
 
-    private static double[] series(Random random) {
+    /** Cores, step by step. */
+    public static double[] series(Random random, int steps) {
         double idleCores = 0.25 * Math.exp(random.nextGaussian());
         double burstCores = random.nextBoolean() ? random.nextDouble(1.5, 4) : 2 * idleCores;
         double burstsADay = random.nextDouble(0.5, 3);
         int dailyStart = random.nextInt(Trace.STEPS_A_DAY);
         int dailySteps = random.nextInt(18);
-        var cores = new double[Trace.STEPS];
+        var cores = new double[steps];
         int burstEnd = 0;
         for (int step = 0; step < cores.length; step++) {
             if (random.nextDouble() < burstsADay / Trace.STEPS_A_DAY) {

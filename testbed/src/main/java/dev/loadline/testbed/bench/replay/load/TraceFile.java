@@ -3,6 +3,7 @@ package dev.loadline.testbed.bench.replay.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.testbed.bench.replay.load.TraceRows.Row;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -40,15 +42,7 @@ public final class TraceFile {
 
     /** Throws a {@link BadTraceException} if the file cannot be used. */
     public static Trace read(Path file) {
-        var rowsByName = TraceRows.parse(text(file)).stream().collect(groupingBy(Row::series));
-        var rowsByJob = new TreeMap<String, List<Row>>();
-        rowsByName.keySet().stream()
-                .map(Series::named)
-                .sorted(Series.BY_DAY)
-                .forEach(series -> rowsByJob
-                        .computeIfAbsent(series.job(), job -> new ArrayList<>())
-                        .addAll(inOrder(rowsByName.getOrDefault(series.name(), List.of()))));
-        Trace trace = Trace.of(rowsByJob.values().stream()
+        Trace trace = Trace.of(rowsByJob(file, TraceRows.CPU_ALONE).stream()
                 .map(rows -> rows.stream().mapToDouble(Row::cores).toArray())
                 .toList());
         if (trace.spans().isEmpty()) {
@@ -56,6 +50,27 @@ public final class TraceFile {
                     .formatted(Trace.STEPS, Trace.MIN_MEAN_CORES));
         }
         return trace;
+    }
+
+    /** Each series whole, step by step, with its memory. Throws a {@link BadTraceException} if the file cannot be used. */
+    public static List<List<CpuAndMemory>> readWithMemory(Path file) {
+        return rowsByJob(file, TraceRows.WITH_MEMORY).stream()
+                .map(rows -> rows.stream()
+                        .map(row -> new CpuAndMemory(row.cores(), row.mebibytes() * (1 << 20)))
+                        .toList())
+                .toList();
+    }
+
+    private static Collection<List<Row>> rowsByJob(Path file, List<String> columns) {
+        var rowsByName = TraceRows.parse(text(file), columns).stream().collect(groupingBy(Row::series));
+        var rowsByJob = new TreeMap<String, List<Row>>();
+        rowsByName.keySet().stream()
+                .map(Series::named)
+                .sorted(Series.BY_DAY)
+                .forEach(series -> rowsByJob
+                        .computeIfAbsent(series.job(), job -> new ArrayList<>())
+                        .addAll(inOrder(rowsByName.getOrDefault(series.name(), List.of()))));
+        return rowsByJob.values();
     }
 
     private static List<Row> inOrder(List<Row> series) {

@@ -10,23 +10,26 @@ import java.util.regex.Pattern;
 
 /** Reads the rows of a trace from CSV text. Other columns, title lines, comments and empty rows are passed over. */
 final class TraceRows {
-    private static final List<String> COLUMNS = List.of("series", "step", "cpu_cores");
+    static final List<String> CPU_ALONE = List.of("series", "step", "cpu_cores");
+    static final List<String> WITH_MEMORY = List.of("series", "step", "cpu_cores", "memory_mib");
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_TITLE_LINES = 20;
     private static final int MAX_QUOTED_LENGTH = 40;
     private static final Pattern STEP = Pattern.compile("\\+?(\\d{1,9})(?:[.,]0{1,2})?");
-    private static final Pattern CORES = Pattern.compile("\\+?(?:\\d+[.,]?\\d*|[.,]\\d+)(?:[eE][-+]?\\d{1,3})?");
+    private static final Pattern AMOUNT = Pattern.compile("\\+?(?:\\d+[.,]?\\d*|[.,]\\d+)(?:[eE][-+]?\\d{1,3})?");
+    private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2},\\d{3}");
     private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v]+$");
 
-    record Row(long line, String series, int step, double cores) {}
+    /** {@code mebibytes} is NaN unless it was asked for. */
+    record Row(long line, String series, int step, double cores, double mebibytes) {}
 
-    /** {@code positions} says where each of {@link #COLUMNS} is. */
+    /** {@code positions} says where each of the wanted columns is. */
     private record Header(int line, char separator, List<String> names, List<Integer> positions) {}
 
     private TraceRows() {}
 
-    static List<Row> parse(String text) {
-        Header header = findHeader(text);
+    static List<Row> parse(String text, List<String> columns) {
+        Header header = findHeader(text, columns);
         var rows = new ArrayList<Row>();
         long lastLine = header.line();
         try {
@@ -47,31 +50,35 @@ final class TraceRows {
         return rows;
     }
 
-    private static Header findHeader(String text) {
+    private static Header findHeader(String text, List<String> columns) {
         List<String> lines = text.lines().limit(MAX_TITLE_LINES).toList();
         for (int index = 0; index < lines.size(); index++) {
             for (char separator : SEPARATORS) {
                 for (CsvRecord csv : records(lines.get(index), separator)) {
                     List<String> names =
                             fields(csv).stream().map(TraceRows::columnName).toList();
-                    if (names.containsAll(COLUMNS)) {
-                        return header(index + 1, separator, names);
+                    if (names.containsAll(columns)) {
+                        return header(index + 1, separator, names, columns);
                     }
                 }
             }
         }
         throw new BadTraceException(
-                1, "no header names the columns series, step and cpu_cores; a trace is CSV in UTF-8, plain or gzip");
+                1,
+                "no header names the columns %s and %s; a trace is CSV in UTF-8, plain or gzip"
+                        .formatted(
+                                String.join(", ", columns.subList(0, columns.size() - 1)),
+                                columns.get(columns.size() - 1)));
     }
 
-    private static Header header(int line, char separator, List<String> names) {
-        for (String column : COLUMNS) {
+    private static Header header(int line, char separator, List<String> names, List<String> columns) {
+        for (String column : columns) {
             if (names.indexOf(column) != names.lastIndexOf(column)) {
                 throw new BadTraceException(line, "two columns are named " + column + "; remove one");
             }
         }
         return new Header(
-                line, separator, names, COLUMNS.stream().map(names::indexOf).toList());
+                line, separator, names, columns.stream().map(names::indexOf).toList());
     }
 
     /** As in files that were joined with cat. */
@@ -101,14 +108,30 @@ final class TraceRows {
             throw new BadTraceException(
                     line, "step is %s, not a whole number such as 1440".formatted(quoted(values.get(1))));
         }
-        if (!CORES.matcher(values.get(2)).matches()) {
+        return new Row(
+                line,
+                values.get(0).intern(),
+                Integer.parseInt(step.group(1)),
+                amount(line, "cpu_cores", values.get(2), "cores from 0 up, such as 0.25"),
+                values.size() > CPU_ALONE.size() ? mebibytes(line, values.get(3)) : Double.NaN);
+    }
+
+    private static double mebibytes(long line, String text) {
+        if (THOUSANDS.matcher(text).matches()) {
             throw new BadTraceException(
                     line,
-                    "cpu_cores is %s, not a number of cores from 0 up, such as 0.25".formatted(quoted(values.get(2))));
+                    "memory_mib is %s, whose comma may mark thousands or decimals; write it with none, or with a point"
+                            .formatted(quoted(text)));
         }
-        // Nothing uses thousands of cores here, so a comma can only be a decimal one.
-        double cores = Double.parseDouble(values.get(2).replace(',', '.'));
-        return new Row(line, values.get(0).intern(), Integer.parseInt(step.group(1)), cores);
+        return amount(line, "memory_mib", text, "mebibytes from 0 up, such as 512");
+    }
+
+    /** Nothing uses thousands of cores here, so a comma can only be a decimal one. */
+    private static double amount(long line, String column, String text, String expected) {
+        if (!AMOUNT.matcher(text).matches()) {
+            throw new BadTraceException(line, "%s is %s, not a number of %s".formatted(column, quoted(text), expected));
+        }
+        return Double.parseDouble(text.replace(',', '.'));
     }
 
     private static Iterable<CsvRecord> records(String text, char separator) {
