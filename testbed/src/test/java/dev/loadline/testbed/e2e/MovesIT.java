@@ -290,6 +290,8 @@ class MovesIT {
                                 "must stay under 75%",
                                 "is not known, since you may not read nodes")
                         .doesNotContain("not opted in"));
+        // The team cannot see the install's short warm-up.
+        podsOf("budget").forEach(bed.kubelet()::backdate);
         assertThat(whyAsTeam("budget"))
                 .contains("It cannot be moved: the disruption budget budget allows no eviction now.");
         assertThat(whyAsTeam("opted-out")).contains("It cannot be moved: it is not opted in");

@@ -128,8 +128,8 @@ class PluginIT {
         assertThat(lines(report))
                 .contains("One reading of metrics.k8s.io: 3 nodes and 7 pods.", "Every pod could be judged.")
                 .anyMatch(line -> line.startsWith("shop Deployment/web 3 CPU 250m 1200m +"))
-                .anyMatch(line -> line.matches("shop/web-\\S+ a CPU 98% -> 83% b CPU 10% -> 25%"))
-                .anyMatch(line -> line.matches("shop/api-\\S+ a CPU 83% -> 71% b CPU 25% -> 37%"));
+                .anyMatch(line -> line.matches("shop/web-\\S+ a CPU 98% -> 83% b CPU 10% -> 25% yes"))
+                .anyMatch(line -> line.matches("shop/api-\\S+ a CPU 83% -> 71% b CPU 25% -> 37% yes"));
         assertThat(report.err().lines())
                 .containsExactly("Note: Loadline is not installed, so the figures are from metrics.k8s.io");
         assertThat(lines(loadline("top", "nodes", viewer, "-l", "kubernetes.io/hostname=a")))
