@@ -135,7 +135,7 @@ class DashboardAnswersIT {
         open("/");
         page.locator("header a:text-is('Workloads')").click();
         assertThat(page.locator("#workloads tbody tr").first().locator("td")).hasText(new String[] {
-            "1", "4 cores p95 4 cores", "0.5 cores", "+3.5 cores", "6 GiB p95 6 GiB", "6 GiB", "0 B", "ci-1"
+            "1", "4 cores p95 4 cores", "0.5 cores", "+3.5 cores", "6 GiB p95 6 GiB", "6 GiB", "0 B", "–", "ci-1"
         });
         assertThat(page.locator("#workloads tbody th"))
                 .containsText(new String[] {"Deployment/build", "Deployment/idle"});

@@ -173,7 +173,7 @@ class SizingIT {
                                 .out())
                         .containsPattern(
                                 "Deployment/web +app +1 +2000m +400m +[89]00m +2048Mi +400Mi +832Mi .* AverageValue 1600m")
-                        .doesNotContain("other"));
+                        .doesNotContain("Deployment/other"));
 
         String patch = kubectl.run("loadline", "recommend", "web", "-n=team", "-o=patch", "--as=viewer");
 
