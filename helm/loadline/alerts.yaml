@@ -65,6 +65,20 @@ groups:
         annotations:
           summary: A pod stays out of its ReplicaSet
           description: It serves on, and no rollout replaces it. The operator's log says why it cannot put the pod back.
+      - alert: LoadlineResizesDeferred
+        expr: max by (reason) (loadline_resize_pending_pods) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Some pods do not get the requests that they need
+          description: "{{ $value }} pods have a rise that is {{ $labels.reason }}, and for an hour at least one always had. They run on with less. Let moves bring a node, or add one."
+      - alert: LoadlineKillAfterResize
+        expr: max(increase(loadline_resize_memory_kills_total[30m])) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: A pod was killed or evicted for memory after its request was lowered
+          description: Its workload gets its own request back for a week. kubectl loadline recommend -A notes which it is. Set loadline.dev/min-memory on it.
       - alert: LoadlineViewStopped
         expr: max by (view) (loadline_view_stopped) > 0 or max by (view) (increase(loadline_view_stops_total[5m])) > 3
         for: 5m

@@ -57,6 +57,9 @@ workloadStats:
 sizing:
   # For how long a container is observed before it gets advice on its requests.
   minHistory: 24h
+  # Gives pods that opt in, by the label loadline.dev/sizing=enabled, the advised requests. It needs two operator replicas.
+  # Opt them out again before you turn it off, since giving requests back needs the same right.
+  allowResize: false
 
 webhook:
   # Private clusters' firewalls usually let the control plane reach this port.

@@ -1,9 +1,8 @@
-# The chart's defaults, but for what an emulated machine needs: more time, and one operator that starts cheaply.
+# The chart's defaults, but for what an emulated machine needs: more time, and an operator that starts cheaply.
 agent:
   exposeStats: true
   probes: {startupSeconds: 900, timeoutSeconds: 20}
 operator:
-  replicas: 1
   jvmFlags: -XX:MaxRAMPercentage=70 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -XX:+UseSerialGC -XX:TieredStopAtLevel=1
   leaseDuration: 60s
   probes: {startupSeconds: 900, timeoutSeconds: 20}

@@ -132,6 +132,9 @@ containers:
       - {name: LOADLINE_NAMESPACE, value: {{ $root.Release.Namespace | quote }}}
       - {name: LOADLINE_LEASE, value: {{ $name }}-operator}
       - {name: LOADLINE_LEASE_DURATION, value: {{ $root.Values.operator.leaseDuration }}}
+      {{- if include "loadline.resize" $root }}
+      - {name: LOADLINE_SIZING_ALLOW_RESIZE, value: "true"}
+      {{- end }}
       {{- /* It reaches the API server as the operator does. */}}
       {{- range $root.Values.operator.extraEnv }}
       {{- if hasSuffix "_PROXY" (upper .name) }}

@@ -65,3 +65,13 @@ After an upgrade with --reuse-values, every value that is newer than the install
 {{- define "loadline.jsonLogs" -}}
 {{- if eq (.Values.logFormat | default "text") "json" }}true{{ end -}}
 {{- end }}
+
+{{/* With one replica, every restart would let pods in as written, and a packed pool has no room for those. */}}
+{{- define "loadline.resize" -}}
+{{- if and (.Values.sizing).allowResize (not .Values.readOnly) -}}
+{{- if lt (int .Values.operator.replicas) 2 }}{{ fail "sizing.allowResize needs operator.replicas of 2 or more" }}{{ end -}}
+{{- if not .Values.hints.enabled }}{{ fail "sizing.allowResize needs hints.enabled, which installs the webhook" }}{{ end -}}
+{{- if not (include "loadline.workloadStats" .) }}{{ fail "sizing.allowResize needs workloadStats.enabled, since sizes are read from what is stored" }}{{ end -}}
+true
+{{- end -}}
+{{- end }}

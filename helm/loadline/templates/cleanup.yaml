@@ -31,6 +31,11 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, patch]
+  {{- if include "loadline.resize" . }}
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  {{- end }}
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [{{ $name }}-operator]

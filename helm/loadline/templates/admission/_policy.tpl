@@ -100,3 +100,32 @@ Naming what may change, and not what may not, also covers the fields that Kubern
     - name: attachmentKept
       expression: variables.labels == variables.oldLabels && variables.replicaSet == variables.oldReplicaSet
 {{- end }}
+
+{{/* CEL: the pod has opted in to resizing. */}}
+{{- define "loadline.optedInToSizing" -}}
+oldObject.metadata.?labels[?'loadline.dev/sizing'].orValue('') == 'enabled' || oldObject.metadata.?labels[?'loadline.dev/sizing'].orValue('') != 'disabled' && namespaceObject.metadata.?labels[?'loadline.dev/sizing'].orValue('') == 'enabled'
+{{- end }}
+
+{{/* The rest of a policy on pods/resize. Takes the account's name in words. Only the operator can annotate a pod so, and only one that opted in. */}}
+{{- define "loadline.resizePolicy" }}
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods/resize]
+        operations: [UPDATE]
+        scope: "*"
+  variables:
+    - {name: containers, expression: "object.spec.?initContainers.orValue([]) + object.spec.containers"}
+    - {name: oldContainers, expression: "oldObject.spec.?initContainers.orValue([]) + oldObject.spec.containers"}
+  validations:
+    - message: {{ . }} may resize only a pod whose original requests are kept
+      reason: Forbidden
+      expression: "'loadline.dev/original-requests' in oldObject.metadata.?annotations.orValue({})"
+    - message: {{ . }} may change only the requests that a container has
+      reason: Forbidden
+      expression: >-
+        {{ include "loadline.differOnlyAt" (list "object.spec" "oldObject.spec" "k in ['containers', 'initContainers']") }} &&
+        variables.containers.all(n, variables.oldContainers.exists(o, o.name == n.name &&
+        dyn(n).?resizePolicy == dyn(o).?resizePolicy && dyn(n).?resources.?limits == dyn(o).?resources.?limits &&
+        size(dyn(n).?resources.?requests.orValue({})) == size(dyn(o).?resources.?requests.orValue({}))))
+{{- end }}

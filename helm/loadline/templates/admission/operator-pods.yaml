@@ -11,7 +11,8 @@
     - name: ours
       expression: >-
         ['loadline.dev/preferred-nodes', 'loadline.dev/first-preferred-nodes', 'loadline.dev/reason',
-        'loadline.dev/placed-because', 'loadline.dev/hint-id', 'loadline.dev/detached-from', {{ $cost }}]
+        'loadline.dev/placed-because', 'loadline.dev/hint-id', 'loadline.dev/detached-from', {{ $cost }}
+        {{- if include "loadline.resize" . }}, 'loadline.dev/original-requests'{{ end }}]
     - name: ourCosts
       expression: >-
         'loadline.dev/moved-from' in variables.oldAnnotations
@@ -42,6 +43,14 @@
       expression: >-
         variables.annotations[?{{ $cost }}] == variables.oldAnnotations[?{{ $cost }}] ||
         [variables.annotations, variables.oldAnnotations].all(a, !({{ $cost }} in a) || a[{{ $cost }}] in variables.ourCosts)
+    {{- if include "loadline.resize" . }}
+    - message: the operator may keep original requests only on a pod that has opted in to sizing
+      reason: Forbidden
+      expression: >-
+        !('loadline.dev/original-requests' in variables.annotations) ||
+        variables.annotations[?'loadline.dev/original-requests'] == variables.oldAnnotations[?'loadline.dev/original-requests'] ||
+        {{ include "loadline.optedInToSizing" . }}
+    {{- end }}
     - message: the operator may not change why a pod was placed
       reason: Forbidden
       expression: >-
@@ -73,4 +82,9 @@
     - message: the operator may not delete a pod
       reason: Forbidden
       expression: "false"
+{{- if include "loadline.resize" . }}
+---
+{{ include "loadline.policy" (list . "operator-resizes" "operator") }}
+{{- include "loadline.resizePolicy" "the operator" }}
+{{- end }}
 {{- end }}

@@ -108,6 +108,15 @@ spec:
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true
+                        lean:
+                          anyOf:
+                          - type: "integer"
+                          - type: "string"
+                          description: "Set while its pods are resized and moves can\
+                            \ rescue them: the request that follows its use."
+                          pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
+                            \ *$"
+                          x-kubernetes-int-or-string: true
                         limit:
                           anyOf:
                           - type: "integer"
@@ -136,8 +145,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
-                          description: "What the newest pod asked for when it was\
-                            \ created."
+                          description: "What the template of the newest pod asks."
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true
@@ -154,6 +162,10 @@ spec:
                     history:
                       description: "What an operator needs to carry on learning."
                       properties:
+                        changedAt:
+                          description: "When its template's requests last changed\
+                            \ (RFC 3339)."
+                          type: "string"
                         cpu:
                           description: "The sketch of CPU in short: the bins of some\
                             \ percentiles."
@@ -173,6 +185,9 @@ spec:
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true
+                        leanAt:
+                          description: "When cpu.lean last changed (RFC 3339)."
+                          type: "string"
                         memoryPeaks:
                           description: "The same for its highest working set, in MiB."
                           type: "string"
@@ -255,8 +270,7 @@ spec:
                           anyOf:
                           - type: "integer"
                           - type: "string"
-                          description: "What the newest pod asked for when it was\
-                            \ created."
+                          description: "What the template of the newest pod asks."
                           pattern: "^ *[+-]?[0-9.]{1,40} *[A-Za-z%]{0,3}[+-]?[0-9]{0,2}\
                             \ *$"
                           x-kubernetes-int-or-string: true

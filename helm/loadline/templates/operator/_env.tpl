@@ -34,6 +34,7 @@
 {{- end -}}
 {{- end -}}
 {{- with (.Values.sizing | default dict).minHistory }}{{ $_ := set $env "LOADLINE_SIZING_MIN_HISTORY" . }}{{ end -}}
+{{- if include "loadline.resize" . }}{{ $_ := set $env "LOADLINE_SIZING_ALLOW_RESIZE" true }}{{ end -}}
 {{- if not (include "loadline.namesInMetrics" .) }}{{ $_ := set $env "LOADLINE_WORKLOAD_STATS_MAX_IN_METRICS" 0 }}{{ end -}}
 {{- if .Values.readOnly }}{{ $_ := set $env "LOADLINE_READ_ONLY" true }}{{ end -}}
 {{- if include "loadline.jsonLogs" . }}{{ $_ := set $env "QUARKUS_LOG_CONSOLE_JSON_ENABLED" true }}{{ end -}}

@@ -55,6 +55,21 @@ rules:
     resources: [pods]
     verbs: [patch]
   {{- end }}
+  {{- if include "loadline.resize" . }}
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  {{- /* What bounds a size, who else sets it, and whether a move could replace the pod first. */}}
+  - apiGroups: [""]
+    resources: [limitranges]
+    verbs: [list, watch]
+  - apiGroups: [autoscaling.k8s.io]
+    resources: [verticalpodautoscalers]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [list, watch]
+  {{- end }}
   {{- if include "loadline.movesDetach" . }}
   {{- /* OwnerReferencesPermissionEnforcement asks this of whoever changes a pod's owners. A policy refuses every deletion. */}}
   - apiGroups: [""]

@@ -42,6 +42,35 @@ webhooks:
         - {key: loadline.dev/hints, operator: NotIn, values: [enabled, disabled]}
     {{- include "loadline.webhook" . | nindent 4 }}
   {{- end }}
+  {{- if include "loadline.resize" . }}
+  {{- /* The entries above size too. These are for the pods that none of them matches. */}}
+  {{- $unsaid := "{key: loadline.dev/hints, operator: NotIn, values: [enabled, disabled]}" }}
+  {{- $unhinted := dict "opted-out" (dict "pod" "{key: loadline.dev/hints, operator: In, values: [disabled]}" "namespace" (list)) }}
+  {{- if eq .Values.hints.scope "all" }}
+  {{- $own := printf "{key: kubernetes.io/metadata.name, operator: In, values: [kube-system, %q]}" .Release.Namespace }}
+  {{- $_ := set $unhinted "unhinted" (dict "pod" $unsaid "namespace" (list "{key: loadline.dev/hints, operator: In, values: [disabled]}")) }}
+  {{- $_ = set $unhinted "system" (dict "pod" $unsaid "namespace" (list $unsaid $own)) }}
+  {{- else }}
+  {{- $_ := set $unhinted "unhinted" (dict "pod" $unsaid "namespace" (list "{key: loadline.dev/hints, operator: NotIn, values: [enabled]}")) }}
+  {{- end }}
+  {{- range $how, $selectors := $unhinted }}
+  {{- range $by := list "namespace" "pod" }}
+  - name: {{ $by }}.{{ $how }}.sizing.loadline.dev
+    namespaceSelector:
+      matchExpressions:
+        - {key: loadline.dev/sizing, operator: {{ eq $by "pod" | ternary "NotIn" "In" }}, values: [enabled]}
+        {{- range $selectors.namespace }}
+        - {{ . }}
+        {{- end }}
+        {{- include "loadline.notOfAks" $ | nindent 8 }}
+    objectSelector:
+      matchExpressions:
+        - {key: loadline.dev/sizing, {{ eq $by "pod" | ternary "operator: In, values: [enabled]" "operator: NotIn, values: [disabled]" }}}
+        - {{ $selectors.pod }}
+    {{- include "loadline.webhook" $ | replace "/mutate" "/size" | nindent 4 }}
+  {{- end }}
+  {{- end }}
+  {{- end }}
   {{- if include "loadline.movesEvict" . }}
   {{- /* Before a move, the operator sends a dry run this way, to know that the API server reaches the webhook. */}}
   - name: probe.hints.loadline.dev

@@ -101,3 +101,27 @@ tests:
               summary: A pod stays out of its ReplicaSet
               description: It serves on, and no rollout replaces it. The operator's log says why it cannot put the pod back.
       - {alertname: LoadlinePodDetached, eval_time: 12m}
+  - name: a rise that stays deferred, and a kill after a resize that both replicas count
+    interval: 5m
+    input_series:
+      - {series: 'loadline_resize_pending_pods{reason="deferred"}', values: 2x20}
+      - {series: 'loadline_resize_pending_pods{reason="infeasible"}', values: 0x20}
+      - {series: 'loadline_resize_memory_kills_total{pod="a"}', values: 0x2 1x18}
+      - {series: 'loadline_resize_memory_kills_total{pod="b"}', values: 0x2 1x18}
+    alert_rule_test:
+      - {alertname: LoadlineResizesDeferred, eval_time: 55m}
+      - alertname: LoadlineResizesDeferred
+        eval_time: 65m
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: deferred}
+            exp_annotations:
+              summary: Some pods do not get the requests that they need
+              description: 2 pods have a rise that is deferred, and for an hour at least one always had. They run on with less. Let moves bring a node, or add one.
+      - {alertname: LoadlineKillAfterResize, eval_time: 10m}
+      - alertname: LoadlineKillAfterResize
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: A pod was killed or evicted for memory after its request was lowered
+              description: Its workload gets its own request back for a week. kubectl loadline recommend -A notes which it is. Set loadline.dev/min-memory on it.

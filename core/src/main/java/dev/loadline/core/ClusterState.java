@@ -13,13 +13,17 @@ import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.core.sizing.Advisor;
+import dev.loadline.core.sizing.Sizing;
 import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.core.usage.UsageLearner;
+import dev.loadline.core.usage.WorkloadId;
 import dev.loadline.core.usage.WorkloadUsageHistory;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -33,6 +37,7 @@ public record ClusterState(
         Listers listers,
         WorkloadUsageHistory usage,
         StoredWorkloads workloads,
+        Sizing sizing,
         Placement placement,
         HintScope scope,
         Supplier<EvictionRecord> evictions,
@@ -64,12 +69,14 @@ public record ClusterState(
                 settings.warmUp(), Math.max(WorkloadUsageHistory.DEFAULT_CAPACITY, 2 * workloads.maxObjects()));
         Collection<NodeState> withEvictions =
                 nodes.nodesWhere(node -> !node.evictions().isEmpty());
+        var stored = new StoredWorkloads(usage, new Advisor(workloads.minHistory(), listers), workloads.maxObjects());
         return new ClusterState(
                 nodes,
                 pods,
                 listers,
                 usage,
-                new StoredWorkloads(usage, new Advisor(workloads.minHistory(), listers), workloads.maxObjects()),
+                stored,
+                new Sizing(workloads.allowResize(), workloads.minHistory(), nodes, pods, listers, stored::storedAdvice),
                 new Placement(settings, nodes, pods.owners(), listers, usage),
                 scope,
                 () -> EvictionRecord.of(withEvictions, clock.instant()),
@@ -109,6 +116,29 @@ public record ClusterState(
     public Hint explain(PodView pod) {
         Hint hint = placement.explain(pod, clock.instant());
         return optedIn(pod) ? hint : hint.withheld("it is not opted in");
+    }
+
+    /** Why the pod requests what it does, and what keeps its CPU from following its use. Empty if resizing has nothing to do with it. */
+    public List<String> explainSize(PodView pod) {
+        if (!sizing.allowed() && !pod.sizing().isSized()) {
+            return List.of();
+        }
+        var sentences = new ArrayList<>(sizing.sizer(clock.instant()).size(pod).sentences());
+        switch (pod.sizing().resize()) {
+            case DEFERRED -> sentences.add("A rise waits for room on its node.");
+            case INFEASIBLE -> sentences.add("Its kubelet has refused a rise, so it runs on with what it had.");
+            case UNSUPPORTED ->
+                sentences.addAll(
+                        pod.ready() && sizing.covers(pod)
+                                ? List.of("Its node cannot resize in place, so only new pods are sized.")
+                                : List.of());
+            case POSSIBLE -> {}
+        }
+        workloads.storedAdvice(WorkloadId.orNamespace(pod)).stream()
+                .flatMap(advice -> advice.whyNotLean().stream())
+                .findFirst()
+                .ifPresent(sentences::add);
+        return sentences;
     }
 
     /** Absent if the pod is on no node that is known. */

@@ -40,7 +40,8 @@ class ArchitectureTest {
                 "sizing",
                 "store",
                 "placement",
-                "disruption")) {
+                "disruption",
+                "resize")) {
             layers = layers.layer(part).definedBy(ROOT + "." + part + "..");
         }
         layers.layer("state")
@@ -62,9 +63,11 @@ class ArchitectureTest {
                 .whereLayer("store")
                 .mayOnlyAccessLayers("common", "model", "usage", "sizing")
                 .whereLayer("placement")
-                .mayOnlyAccessLayers("common", "model", "cache", "usage")
+                .mayOnlyAccessLayers("common", "model", "cache", "usage", "sizing")
                 .whereLayer("disruption")
-                .mayOnlyAccessLayers("common", "model", "cache", "placement", "state")
+                .mayOnlyAccessLayers("common", "model", "cache", "sizing", "placement", "state")
+                .whereLayer("resize")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("state")
                 .mayOnlyAccessLayers("common", "model", "cache", "usage", "sizing", "store", "placement")
                 .check(CLASSES);

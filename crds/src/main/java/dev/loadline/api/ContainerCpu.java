@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public class ContainerCpu {
 
-    @JsonPropertyDescription("What the newest pod asked for when it was created.")
+    @JsonPropertyDescription("What the template of the newest pod asks.")
     public @Nullable Quantity request;
 
     @JsonPropertyDescription("That pod's limit.")
@@ -19,6 +19,10 @@ public class ContainerCpu {
 
     @JsonPropertyDescription("The request to write in the manifest.")
     public @Nullable Quantity recommended;
+
+    @JsonPropertyDescription(
+            "Set while its pods are resized and moves can rescue them: the request that follows its use.")
+    public @Nullable Quantity lean;
 
     @JsonPropertyDescription("Set if an HPA scales on its utilisation: the absolute target that keeps today's scaling.")
     public @Nullable Quantity averageValue;

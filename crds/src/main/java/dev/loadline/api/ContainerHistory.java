@@ -47,4 +47,10 @@ public class ContainerHistory {
 
     @JsonPropertyDescription("The most memory at which it was killed.")
     public @Nullable Quantity killedAtMemory;
+
+    @JsonPropertyDescription("When its template's requests last changed (RFC 3339).")
+    public @Nullable String changedAt;
+
+    @JsonPropertyDescription("When cpu.lean last changed (RFC 3339).")
+    public @Nullable String leanAt;
 }

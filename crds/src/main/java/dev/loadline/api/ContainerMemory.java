@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public class ContainerMemory {
 
-    @JsonPropertyDescription("What the newest pod asked for when it was created.")
+    @JsonPropertyDescription("What the template of the newest pod asks.")
     public @Nullable Quantity request;
 
     @JsonPropertyDescription("That pod's limit.")

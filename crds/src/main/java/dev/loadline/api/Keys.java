@@ -26,14 +26,17 @@ public final class Keys {
     // Annotation on nodes
     public static final String IGNORE = "loadline.dev/ignore";
 
-    // Label on pods and namespaces
+    // Labels on pods and namespaces
     public static final String HINTS = "loadline.dev/hints";
+    public static final String SIZING = "loadline.dev/sizing";
 
     // Annotations on pods that users write. The first three also work on a namespace.
     public static final String STRATEGY = "loadline.dev/strategy";
     public static final String EXPECTED_CPU = "loadline.dev/expected-cpu";
     public static final String EXPECTED_MEMORY = "loadline.dev/expected-memory";
     public static final String WORKLOAD = "loadline.dev/workload";
+    public static final String MIN_CPU = "loadline.dev/min-cpu";
+    public static final String MIN_MEMORY = "loadline.dev/min-memory";
 
     // Annotation or label on pods and namespaces: never, or allow
     public static final String MOVE = "loadline.dev/move";
@@ -54,6 +57,10 @@ public final class Keys {
     public static final String FIRST_PREFERRED_NODES = "loadline.dev/first-preferred-nodes";
     public static final String HINT_ID = "loadline.dev/hint-id";
     public static final String MOVED_FROM = "loadline.dev/moved-from";
+    public static final String ORIGINAL_REQUESTS = "loadline.dev/original-requests";
+
+    // Annotation that the Vertical Pod Autoscaler puts on a pod that it has changed
+    public static final String VPA_UPDATES = "vpaUpdates";
 
     // A pod is detached by taking off this label of its Deployment's. The annotation names the ReplicaSet that it left.
     public static final String POD_TEMPLATE_HASH = "pod-template-hash";

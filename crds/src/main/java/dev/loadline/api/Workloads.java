@@ -1,5 +1,6 @@
 package dev.loadline.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -89,29 +90,38 @@ public final class Workloads {
 
     /**
      * Tells apart the unlike pods of one workload, such as a driver and its executors, by their containers' names and
-     * requests. It is empty for a pod with no workload, and for one whose workload has a single template.
+     * requests as written. It is empty for a pod with no workload, and for one whose workload has a single template.
      */
     public static String shapeOf(ObjectMeta pod, List<Container> containers) {
         if (keyOf(pod).filter(Workloads::hasShapes).isEmpty()) {
             return "";
         }
         String owner = controllerOf(pod).map(OwnerReference::getName).orElse("");
+        String sizedFrom =
+                pod.getAnnotations() == null ? null : pod.getAnnotations().get(Keys.ORIGINAL_REQUESTS);
+        JsonNode original = sizedFrom == null ? null : OriginalRequests.parse(sizedFrom);
         var parts = new TreeSet<String>();
         for (Container container : containers) {
             // One-off pods often name their container after themselves or their Job, or number it.
             String name = Objects.requireNonNullElse(container.getName(), "");
             String role = name.equals(owner) || name.equals(pod.getName()) ? "" : name.replaceAll("[0-9]", "");
-            parts.add(String.join(" ", role, request(container, "cpu"), request(container, "memory")));
+            parts.add(String.join(
+                    " ", role, request(container, "cpu", original), request(container, "memory", original)));
         }
         return Integer.toHexString(String.join(",", parts).hashCode());
     }
 
-    private static String request(Container container, String resource) {
+    private static String request(Container container, String resource, @Nullable JsonNode original) {
         ResourceRequirements resources = container.getResources();
         Quantity amount = resources == null || resources.getRequests() == null
                 ? null
                 : resources.getRequests().get(resource);
-        return Long.toString(Math.round(1000 * Quantities.value(amount).orElse(0)));
+        double present = Quantities.value(amount).orElse(0);
+        double written = original == null
+                ? present
+                : OriginalRequests.of(original, String.valueOf(container.getName()), resource)
+                        .orElse(present);
+        return Long.toString(Math.round(1000 * written));
     }
 
     private static String keyOf(OwnerReference owner, Map<String, String> labels, Map<String, String> annotations) {

@@ -74,7 +74,10 @@ class ClusterBeans {
                 install,
                 new PlacementSettings(guess, config.warmUp(), config.bindTimeout(), schedulers, config.roomForSwings()),
                 new HintScope(everywhere(settings.hintsScope()), settings.namespace()),
-                new WorkloadSettings(stats.maxObjects(), sizing.minHistory()),
+                new WorkloadSettings(
+                        stats.maxObjects(),
+                        sizing.minHistory(),
+                        sizing.allowResize() && settings.hintsEnabled() && stats.enabled()),
                 clock);
     }
 

@@ -7,6 +7,7 @@ import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.Lister;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.WorkloadOwners;
+import dev.loadline.core.model.namespace.VerticalPodAutoscaler;
 import dev.loadline.operator.informer.Informers;
 import dev.loadline.operator.informer.PolicyInformer;
 import dev.loadline.operator.kube.CustomResources;
@@ -15,8 +16,12 @@ import dev.loadline.operator.usage.WorkloadStatsConfig;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -43,6 +48,16 @@ public class ClusterInformers {
     /** What was stored of workloads, which pods belong to which, and what scales them. */
     private static final List<Class<? extends HasMetadata>> LEARNED_FROM =
             List.of(WorkloadResourceStats.class, Job.class, ReplicaSet.class, HorizontalPodAutoscaler.class);
+
+    /** What a pod's size rests on. */
+    private static final List<Class<? extends HasMetadata>> SIZED_BY = List.of(
+            WorkloadResourceStats.class,
+            Namespace.class,
+            ResourceQuota.class,
+            LimitRange.class,
+            HorizontalPodAutoscaler.class,
+            VerticalPodAutoscaler.class,
+            Deployment.class);
 
     /** If those cannot be listed in this time, hints begin without them. */
     private static final Duration MAX_RESTORE_WAIT = Duration.ofSeconds(30);
@@ -99,6 +114,10 @@ public class ClusterInformers {
                     client.apps().replicaSets().inAnyNamespace().withLabelSelector(WorkloadOwners.UNMARKED),
                     ReplicaSet::new);
             watch(cluster.listers().autoscalers, false);
+        }
+        if (cluster.sizing().allowed()) {
+            cluster.listers().forSizing().forEach(lister -> watch(lister, false));
+            cluster.sizing().onlyWhile(() -> SIZED_BY.stream().allMatch(informers::isCurrent));
         }
         if (workloadStats.enabled()) {
             informers.watch(

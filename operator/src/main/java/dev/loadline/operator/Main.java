@@ -1,11 +1,13 @@
 package dev.loadline.operator;
 
 import dev.loadline.api.NoProxy;
+import dev.loadline.core.common.Words;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.operator.disruption.PodCleanup;
 import dev.loadline.operator.kube.ApiSerialization;
 import dev.loadline.operator.kube.InstallCheck;
 import dev.loadline.operator.nodeload.NodeCleanup;
+import dev.loadline.operator.resize.RequestCleanup;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -75,6 +77,14 @@ public final class Main {
         System.out.printf(
                 "Put %d detached pods back, and removed Loadline's deletion costs%n", putBack + pods.putBack());
         pods.failures().forEach(System.err::println);
+        if (Boolean.parseBoolean(System.getenv("LOADLINE_SIZING_ALLOW_RESIZE"))) {
+            RequestCleanup.Outcome requests = new RequestCleanup(client).giveBack();
+            System.out.printf("Gave %s their requests back%n", Words.count(requests.restored(), "pod"));
+            if (!requests.left().isEmpty()) {
+                System.out.printf(
+                        "These get the rest of theirs when they are recreated: %s%n", Words.some(requests.left()));
+            }
+        }
         return outcome.failures().isEmpty() && pods.failures().isEmpty() ? 0 : 1;
     }
 }

@@ -62,6 +62,8 @@ public class WriteGate {
                 PodDisruptionBudget.class,
                 NetworkPolicy.class),
         DELETION_COST(NODE_VIEWS, Pod.class, Namespace.class),
+        /** The views that a size rests on are asked about by the sizer itself, as they are at admission. */
+        RESIZE(NODE_VIEWS, Pod.class),
         WORKLOAD_STATS(List.of(), WorkloadResourceStats.class);
 
         @SuppressWarnings("ImmutableEnumChecker")

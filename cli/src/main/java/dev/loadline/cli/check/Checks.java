@@ -37,6 +37,7 @@ public record Checks(List<Finding> findings) {
                         LeaderCheck.run(reads, install),
                         agents(snapshot, install, nodeLabels),
                         new WebhookCheck(reads, install, namespace).run(),
+                        SizingCheck.run(reads, install),
                         policies,
                         PolicyCheck.monitors(snapshot))
                 .flatMap(List::stream)

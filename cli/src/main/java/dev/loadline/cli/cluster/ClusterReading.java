@@ -20,7 +20,6 @@ import dev.loadline.core.model.stats.TaintState;
 import dev.loadline.core.model.stats.Verdict;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.nodeload.level.NodeLevels;
-import dev.loadline.core.store.WorkloadSettings;
 import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -65,12 +64,7 @@ public final class ClusterReading {
     /** Not made sooner, since {@code top} needs none and must start fast. */
     ClusterState newState() {
         return ClusterState.over(
-                nodes,
-                pods,
-                install.placement(),
-                install.scope(),
-                WorkloadSettings.storing(Integer.MAX_VALUE / 2),
-                InstantSource.fixed(now));
+                nodes, pods, install.placement(), install.scope(), install.workloads(), InstantSource.fixed(now));
     }
 
     public NodeCache nodeCache() {

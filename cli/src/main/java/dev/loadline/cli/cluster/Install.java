@@ -11,6 +11,7 @@ import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.store.WorkloadSettings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -94,6 +95,20 @@ public record Install(
 
     public boolean hintsEnabled() {
         return !is("LOADLINE_HINTS_ENABLED", "false");
+    }
+
+    public boolean resizes() {
+        return is("LOADLINE_SIZING_ALLOW_RESIZE", "true");
+    }
+
+    /** Every stored workload is kept. Where the install cannot be seen, a pod that opts in is taken to be sized. */
+    WorkloadSettings workloads() {
+        return new WorkloadSettings(
+                Integer.MAX_VALUE / 2,
+                Durations.parse(env.getOrDefault("LOADLINE_SIZING_MIN_HISTORY", Defaults.MIN_HISTORY))
+                        .or(() -> Durations.parse(Defaults.MIN_HISTORY))
+                        .orElseThrow(),
+                allows("LOADLINE_SIZING_ALLOW_RESIZE"));
     }
 
     public HintScope scope() {

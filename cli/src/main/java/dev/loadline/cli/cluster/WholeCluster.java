@@ -50,6 +50,13 @@ public record WholeCluster(
                         pod -> !pod.volumes().isEmpty() && (namespace == null || namespace.equals(pod.namespace())))) {
             state.listers().forVolumes().forEach(lister -> read(lister, snapshot.reads(), namespace));
         }
+        if (state.pods().all().anyMatch(state.sizing()::covers)) {
+            read(state.listers().limitRanges, snapshot.reads(), namespace);
+            read(state.listers().autoscalers, snapshot.reads(), namespace);
+            if (!snapshot.reads().api().servedBeside(Kind.VERTICAL_AUTOSCALERS).isEmpty()) {
+                read(state.listers().verticalAutoscalers, snapshot.reads(), namespace);
+            }
+        }
         var learned = new HashMap<String, WorkloadUse>();
         var advice = new HashMap<String, List<ContainerAdvice>>();
         restoreWorkloads(snapshot, state.workloads(), learned, advice);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.loadline.api.Quantities;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.pod.PodResources;
 import dev.loadline.core.model.pod.PodView;
 import java.time.Duration;
 import java.util.Collections;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param name such as {@code Deployment/web}
  * @param request that of its running pods, which leaves out their init containers
  * @param observed the time that its use is the mean of, if Loadline has learned that
+ * @param written what its template asks, if some of its pods have been sized
  */
 public record WorkloadUse(
         String namespace,
@@ -29,7 +31,8 @@ public record WorkloadUse(
         CpuAndMemory.Partial request,
         CpuAndMemory.Partial mean,
         CpuAndMemory.Partial p95,
-        @Nullable Duration observed) {
+        @Nullable Duration observed,
+        @Nullable CpuAndMemory written) {
 
     /** What was learned counts half after 12 hours. */
     private static final Duration LEARNED_OVER = Duration.ofDays(1);
@@ -59,7 +62,8 @@ public record WorkloadUse(
                         .flatMap(
                                 since -> Json.time(status.path("lastPodAt")).map(last -> Duration.between(since, last)))
                         .map(time -> Collections.min(List.of(time.abs(), LEARNED_OVER)))
-                        .orElse(null));
+                        .orElse(null),
+                null);
     }
 
     /** From the pods' use now. A pod that belongs to no workload is one by itself. */
@@ -79,7 +83,10 @@ public record WorkloadUse(
                                 .flatMap(pod -> use.apply(pod).stream())
                                 .toList()),
                         CpuAndMemory.Partial.UNKNOWN,
-                        null))
+                        null,
+                        Optional.ofNullable(PodView.writtenIfSized(members, PodResources::runningRequests))
+                                .map(sum -> sum.times(1.0 / members.size()))
+                                .orElse(null)))
                 .toList();
     }
 
@@ -94,7 +101,7 @@ public record WorkloadUse(
     /** With the use that Loadline has learned over time. Its count of pods and their requests may be older than these. */
     public WorkloadUse withUseOf(WorkloadUse learned) {
         return new WorkloadUse(
-                namespace, name, pods, request, learned.mean.orElse(mean), learned.p95, learned.observed);
+                namespace, name, pods, request, learned.mean.orElse(mean), learned.p95, learned.observed, written);
     }
 
     private static CpuAndMemory.Partial mean(List<CpuAndMemory> amounts) {

@@ -31,6 +31,7 @@ public enum Kind {
     JOBS("batch", "v1", "jobs"),
     CRON_JOBS("batch", "v1", "cronjobs"),
     AUTOSCALERS("autoscaling", "v2", "horizontalpodautoscalers"),
+    VERTICAL_AUTOSCALERS("autoscaling.k8s.io", "v1", "verticalpodautoscalers"),
     DISRUPTION_BUDGETS("policy", "v1", "poddisruptionbudgets"),
     NETWORK_POLICIES("networking.k8s.io", "v1", "networkpolicies"),
     LEASES("coordination.k8s.io", "v1", "leases"),

@@ -1,11 +1,14 @@
 package dev.loadline.cli.output;
 
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Words;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param heading in a terminal, and for {@code --sort-by}
  * @param key in JSON and CSV
  * @param value a string or a number, or null if it is not known
+ * @param optional whether it is left out if no row has a value
  */
 public record Column<T>(
         String heading,
         String key,
         Function<T, @Nullable Object> value,
         @Nullable DoubleFunction<String> unit,
-        Function<T, Terminal.Colour> colour) {
+        Function<T, Terminal.Colour> colour,
+        boolean optional) {
 
     public static <T> Column<T> text(String heading, String key, Function<T, @Nullable Object> value) {
         return of(heading, key, value, null);
@@ -64,11 +69,39 @@ public record Column<T>(
 
     private static <T> Column<T> of(
             String heading, String key, Function<T, @Nullable Object> value, @Nullable DoubleFunction<String> unit) {
-        return new Column<>(heading, key, value, unit, row -> Terminal.Colour.NONE);
+        return new Column<>(heading, key, value, unit, row -> Terminal.Colour.NONE, false);
+    }
+
+    /** CPU and memory requests as templates have them, for a table in which some pod has been sized. */
+    public static <T> List<Column<T>> withWritten(
+            List<Column<T>> columns, Function<T, @Nullable CpuAndMemory> written) {
+        Column<T> cpu = cores(
+                "CPU-WRITTEN",
+                "cpuWrittenCores",
+                row -> Optional.ofNullable(written.apply(row))
+                        .map(CpuAndMemory::cores)
+                        .orElse(null));
+        Column<T> memory = bytes(
+                "MEM-WRITTEN",
+                "memoryWrittenBytes",
+                row -> Optional.ofNullable(written.apply(row))
+                        .map(CpuAndMemory::bytes)
+                        .orElse(null));
+        return columns.stream()
+                .flatMap(column -> switch (column.heading) {
+                    case "CPU-REQUEST" -> Stream.of(column, cpu.asOptional());
+                    case "MEM-REQUEST" -> Stream.of(column, memory.asOptional());
+                    default -> Stream.of(column);
+                })
+                .toList();
+    }
+
+    private Column<T> asOptional() {
+        return new Column<>(heading, key, value, unit, colour, true);
     }
 
     public Column<T> coloured(Function<T, Terminal.Colour> by) {
-        return new Column<>(heading, key, value, unit, by);
+        return new Column<>(heading, key, value, unit, by, optional);
     }
 
     public boolean numeric() {

@@ -26,6 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows under columns, as aligned text, JSON or CSV. */
 public record Table<T>(List<Column<T>> columns, List<T> rows) {
+    public Table {
+        List<T> all = rows;
+        columns = columns.stream()
+                .filter(column -> !column.optional()
+                        || all.stream().anyMatch(row -> column.value().apply(row) != null))
+                .toList();
+    }
+
     private static final String GUTTER = "   ";
 
     /** A spreadsheet runs a cell that starts with one of these as a formula. */

@@ -63,9 +63,7 @@ record PoolNeed(
 
     private static PodView following(PodView pod, List<ContainerAdvice> advice) {
         return pod.with(pod.resources()
-                .requesting((name, present) -> advice.stream()
-                        .filter(container -> container.name().equals(name))
-                        .findFirst()
+                .requesting((name, present) -> ContainerAdvice.named(name, advice)
                         .map(container -> container.followedFrom(present))
                         .orElse(present.requests())));
     }

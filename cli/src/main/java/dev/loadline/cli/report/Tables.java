@@ -55,35 +55,37 @@ final class Tables {
 
     static Table<Waste> waste(Findings findings) {
         return new Table<>(
-                List.of(
-                        Column.text("SCOPE", "scope", Waste::scope),
-                        Column.text("NAME", "name", Waste::name),
-                        Column.count("PODS", "pods", Waste::pods),
-                        Column.cores(
-                                "CPU-REQUEST",
-                                "cpuRequestCores",
-                                waste -> waste.requested().cores()),
-                        Column.cores(
-                                "CPU-UNUSED",
-                                "cpuUnusedCores",
-                                waste -> waste.unused().cores()),
-                        Column.cores(
-                                "CPU-OVER",
-                                "cpuOverCores",
-                                waste -> waste.over().cores()),
-                        Column.bytes(
-                                "MEM-REQUEST",
-                                "memoryRequestBytes",
-                                waste -> waste.requested().bytes()),
-                        Column.bytes(
-                                "MEM-UNUSED",
-                                "memoryUnusedBytes",
-                                waste -> waste.unused().bytes()),
-                        Column.bytes(
-                                "MEM-OVER",
-                                "memoryOverBytes",
-                                waste -> waste.over().bytes()),
-                        Column.duration("OBSERVED", "observedSeconds", Waste::observed)),
+                Column.withWritten(
+                        List.of(
+                                Column.text("SCOPE", "scope", Waste::scope),
+                                Column.text("NAME", "name", Waste::name),
+                                Column.count("PODS", "pods", Waste::pods),
+                                Column.cores(
+                                        "CPU-REQUEST",
+                                        "cpuRequestCores",
+                                        waste -> waste.requested().cores()),
+                                Column.cores(
+                                        "CPU-UNUSED",
+                                        "cpuUnusedCores",
+                                        waste -> waste.unused().cores()),
+                                Column.cores(
+                                        "CPU-OVER",
+                                        "cpuOverCores",
+                                        waste -> waste.over().cores()),
+                                Column.bytes(
+                                        "MEM-REQUEST",
+                                        "memoryRequestBytes",
+                                        waste -> waste.requested().bytes()),
+                                Column.bytes(
+                                        "MEM-UNUSED",
+                                        "memoryUnusedBytes",
+                                        waste -> waste.unused().bytes()),
+                                Column.bytes(
+                                        "MEM-OVER",
+                                        "memoryOverBytes",
+                                        waste -> waste.over().bytes()),
+                                Column.duration("OBSERVED", "observedSeconds", Waste::observed)),
+                        Waste::written),
                 findings.waste());
     }
 

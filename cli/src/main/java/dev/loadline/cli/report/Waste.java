@@ -3,6 +3,7 @@ package dev.loadline.cli.report;
 import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.model.pod.PodResources;
 import dev.loadline.core.model.pod.PodView;
 import java.time.Duration;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What some pods request and do not use. It is added up pod by pod, so that one which is over its requests hides nothing.
  *
  * @param scope cluster, pool or namespace
+ * @param written what their templates ask, if some have been sized
  * @param over what pods use beyond their requests
  * @param observed the median time that a pod's use is the mean of
  */
@@ -28,6 +30,7 @@ record Waste(
         String name,
         int pods,
         CpuAndMemory requested,
+        @Nullable CpuAndMemory written,
         CpuAndMemory unused,
         CpuAndMemory over,
         @Nullable Duration observed) {
@@ -84,6 +87,8 @@ record Waste(
                         group.getKey(),
                         group.getValue().size(),
                         sum(group.getValue(), Measured::requests),
+                        PodView.writtenIfSized(
+                                group.getValue().stream().map(Measured::pod).toList(), PodResources::runningRequests),
                         sum(group.getValue(), each -> each.requests().minus(each.use())),
                         sum(group.getValue(), each -> each.use().minus(each.requests())),
                         Spread.median(group.getValue().stream().map(Measured::observed))))

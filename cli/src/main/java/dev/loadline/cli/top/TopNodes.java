@@ -22,21 +22,24 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code top nodes}. */
 public final class TopNodes {
-    public static final List<Column<NodeRow>> COLUMNS = List.of(
-            Column.text("NAME", "name", NodeRow::name),
-            Column.<NodeRow>text("LOAD", "load", node -> node.load().label()).coloured(node -> colour(node.load())),
-            Column.percent("CPU%", "cpuPercent", figure(NodeRow::cpu, ResourceUsage::usedPercent)),
-            Column.cores("CPU-USED", "cpuUsedCores", figure(NodeRow::cpu, ResourceUsage::used)),
-            Column.cores("CPU-REQUEST", "cpuRequestCores", figure(NodeRow::requested, CpuAndMemory::cores)),
-            Column.count("GAP", "cpuGapPoints", figure(NodeRow::cpu, ResourceUsage::gapPoints)),
-            Column.percent("MEMORY%", "memoryPercent", figure(NodeRow::memory, ResourceUsage::usedPercent)),
-            Column.bytes("MEM-USED", "memoryUsedBytes", figure(NodeRow::memory, ResourceUsage::used)),
-            Column.bytes("MEM-REQUEST", "memoryRequestBytes", figure(NodeRow::requested, CpuAndMemory::bytes)),
-            Column.count("PODS", "pods", NodeRow::podCount),
-            Column.text(
-                    "STATUS",
-                    "status",
-                    node -> node.flags().stream().map(EnumSpelling::of).collect(Collectors.joining(","))));
+    public static final List<Column<NodeRow>> COLUMNS = Column.withWritten(
+            List.of(
+                    Column.text("NAME", "name", NodeRow::name),
+                    Column.<NodeRow>text("LOAD", "load", node -> node.load().label())
+                            .coloured(node -> colour(node.load())),
+                    Column.percent("CPU%", "cpuPercent", figure(NodeRow::cpu, ResourceUsage::usedPercent)),
+                    Column.cores("CPU-USED", "cpuUsedCores", figure(NodeRow::cpu, ResourceUsage::used)),
+                    Column.cores("CPU-REQUEST", "cpuRequestCores", figure(NodeRow::requested, CpuAndMemory::cores)),
+                    Column.count("GAP", "cpuGapPoints", figure(NodeRow::cpu, ResourceUsage::gapPoints)),
+                    Column.percent("MEMORY%", "memoryPercent", figure(NodeRow::memory, ResourceUsage::usedPercent)),
+                    Column.bytes("MEM-USED", "memoryUsedBytes", figure(NodeRow::memory, ResourceUsage::used)),
+                    Column.bytes("MEM-REQUEST", "memoryRequestBytes", figure(NodeRow::requested, CpuAndMemory::bytes)),
+                    Column.count("PODS", "pods", NodeRow::podCount),
+                    Column.text(
+                            "STATUS",
+                            "status",
+                            node -> node.flags().stream().map(EnumSpelling::of).collect(Collectors.joining(",")))),
+            NodeRow::written);
 
     /** Past this many nodes, one list of all pods is quicker than a list for each. */
     private static final int MAX_LISTS = 10;
@@ -59,15 +62,18 @@ public final class TopNodes {
             reads.note(loads.whyNone() + ", so the use of nodes is not known");
         }
         List<NodeRow> nodes = snapshot.nodes().stream().map(NodeRow::of).toList();
+        // An agent totals the requests that pods have now, and only the pods say what was written.
+        boolean resizes = reads.serves(Kind.WORKLOAD_STATS)
+                && Install.find(reads, Install.DEFAULTS.namespace()).resizes();
         List<String> uncounted = nodes.stream()
-                .filter(node -> node.requested() == null)
+                .filter(node -> resizes || node.requested() == null)
                 .map(NodeRow::name)
                 .toList();
         if (!readPodsOn(uncounted, snapshot)) {
             return nodes;
         }
         return nodes.stream()
-                .map(node -> node.requested() == null
+                .map(node -> resizes || node.requested() == null
                         ? node.withPods(snapshot.podCache().onNode(node.name()))
                         : node)
                 .toList();

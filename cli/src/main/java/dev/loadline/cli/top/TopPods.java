@@ -12,6 +12,7 @@ import dev.loadline.cli.output.Column;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Words;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodResources;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.nodeload.NodeRow;
@@ -25,23 +26,28 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code top pods}. */
 public final class TopPods {
-    public static final List<Column<Row>> COLUMNS = List.of(
-            Column.text("NAMESPACE", "namespace", row -> row.pod().namespace()),
-            Column.text("NAME", "name", row -> row.pod().name()),
-            Column.cores("CPU", "cpuUsedCores", row -> row.use().cores()),
-            Column.cores(
-                    "CPU-REQUEST",
-                    "cpuRequestCores",
-                    row -> row.pod().resources().requests().cores()),
-            Column.bytes("MEMORY", "memoryUsedBytes", row -> row.use().bytes()),
-            Column.bytes(
-                    "MEM-REQUEST",
-                    "memoryRequestBytes",
-                    row -> row.pod().resources().requests().bytes()),
-            Column.percent("THROTTLED", "throttledPercent", Row::throttledPercent),
-            Column.text("NODE", "node", row -> row.pod().nodeName()),
-            Column.<Row>text("NODE-LOAD", "nodeLoad", row -> row.nodeLoad().label())
-                    .coloured(row -> TopNodes.colour(row.nodeLoad())));
+    public static final List<Column<Row>> COLUMNS = Column.withWritten(
+            List.of(
+                    Column.text("NAMESPACE", "namespace", row -> row.pod().namespace()),
+                    Column.text("NAME", "name", row -> row.pod().name()),
+                    Column.cores("CPU", "cpuUsedCores", row -> row.use().cores()),
+                    Column.cores(
+                            "CPU-REQUEST",
+                            "cpuRequestCores",
+                            row -> row.pod().resources().requests().cores()),
+                    Column.bytes("MEMORY", "memoryUsedBytes", row -> row.use().bytes()),
+                    Column.bytes(
+                            "MEM-REQUEST",
+                            "memoryRequestBytes",
+                            row -> row.pod().resources().requests().bytes()),
+                    Column.percent("THROTTLED", "throttledPercent", Row::throttledPercent),
+                    Column.text("NODE", "node", row -> row.pod().nodeName()),
+                    Column.<Row>text(
+                                    "NODE-LOAD",
+                                    "nodeLoad",
+                                    row -> row.nodeLoad().label())
+                            .coloured(row -> TopNodes.colour(row.nodeLoad()))),
+            row -> PodView.writtenIfSized(List.of(row.pod()), PodResources::requests));
 
     public record Row(
             PodView pod, CpuAndMemory.Partial use, @Nullable Integer throttledPercent, Level nodeLoad) {}

@@ -22,23 +22,32 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code top workloads}. Amounts are for one pod. */
 public final class TopWorkloads {
-    public static final List<Column<WorkloadUse>> COLUMNS = List.of(
-            Column.text("NAMESPACE", "namespace", WorkloadUse::namespace),
-            Column.text("NAME", "name", WorkloadUse::name),
-            Column.count("PODS", "pods", WorkloadUse::pods),
-            Column.cores("CPU", "cpuMeanCores", workload -> workload.mean().cores()),
-            Column.cores("CPU-P95", "cpuP95Cores", workload -> workload.p95().cores()),
-            Column.cores(
-                    "CPU-REQUEST",
-                    "cpuRequestCores",
-                    workload -> workload.request().cores()),
-            Column.bytes(
-                    "MEMORY", "memoryMeanBytes", workload -> workload.mean().bytes()),
-            Column.bytes("MEM-P95", "memoryP95Bytes", workload -> workload.p95().bytes()),
-            Column.bytes(
-                    "MEM-REQUEST",
-                    "memoryRequestBytes",
-                    workload -> workload.request().bytes()));
+    public static final List<Column<WorkloadUse>> COLUMNS = Column.withWritten(
+            List.of(
+                    Column.text("NAMESPACE", "namespace", WorkloadUse::namespace),
+                    Column.text("NAME", "name", WorkloadUse::name),
+                    Column.count("PODS", "pods", WorkloadUse::pods),
+                    Column.cores(
+                            "CPU", "cpuMeanCores", workload -> workload.mean().cores()),
+                    Column.cores(
+                            "CPU-P95", "cpuP95Cores", workload -> workload.p95().cores()),
+                    Column.cores(
+                            "CPU-REQUEST",
+                            "cpuRequestCores",
+                            workload -> workload.request().cores()),
+                    Column.bytes(
+                            "MEMORY",
+                            "memoryMeanBytes",
+                            workload -> workload.mean().bytes()),
+                    Column.bytes(
+                            "MEM-P95",
+                            "memoryP95Bytes",
+                            workload -> workload.p95().bytes()),
+                    Column.bytes(
+                            "MEM-REQUEST",
+                            "memoryRequestBytes",
+                            workload -> workload.request().bytes())),
+            WorkloadUse::written);
 
     private TopWorkloads() {}
 
@@ -87,7 +96,8 @@ public final class TopWorkloads {
                             idle.request(),
                             idle.mean(),
                             idle.p95(),
-                            idle.observed())));
+                            idle.observed(),
+                            null)));
         }
         Stream<PodView> owned = snapshot.placedPods().filter(pod -> pod.workload() != null);
         for (WorkloadUse running : WorkloadUse.of(

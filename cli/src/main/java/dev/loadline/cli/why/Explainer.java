@@ -51,7 +51,8 @@ public final class Explainer {
                     List.of("It is never hinted: " + what + ", and exists for this one node."),
                     "There is no node to choose.",
                     null,
-                    List.of("It is never moved: " + what + "."));
+                    List.of("It is never moved: " + what + "."),
+                    List.of());
         }
         snapshot.readPolicies();
         boolean seesNodes = reads.list(Kind.NODES.all().withImages(), snapshot::putNode, "there is no ranking");
@@ -88,7 +89,12 @@ public final class Explainer {
                 atCreation(optInKnown ? cluster : null),
                 seesNodes ? hint.reason() : "Not known.",
                 seesNodes ? hint.ranking() : null,
-                moves);
+                moves,
+                install.resizes()
+                                || pod.sizing().isSized()
+                                || cluster.state().sizing().covers(pod)
+                        ? cluster.state().explainSize(pod)
+                        : List.of());
     }
 
     /** With no label on the pod or its namespace, it depends on the install's scope. */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Why a pod went where it did, where it would go now, and why it is or is not moved.
  *
  * @param now the sentence that sums up the ranking
+ * @param size why it requests what it does; empty if resizing has nothing to do with it
  */
 public record Explanation(
         PodView pod,
@@ -28,7 +29,8 @@ public record Explanation(
         List<String> atCreation,
         String now,
         @Nullable Ranking ranking,
-        List<String> moves) {
+        List<String> moves,
+        List<String> size) {
 
     private static final String INDENT = "  ";
     private static final int MAX_SHOWN = 25;
@@ -61,6 +63,9 @@ public record Explanation(
                 document.put("atCreation", String.join(" ", atCreation))
                         .put("now", now)
                         .put("moves", String.join(" ", moves));
+                if (!size.isEmpty()) {
+                    document.put("size", String.join(" ", size));
+                }
                 document.set("ranking", ranked.json());
                 document.set("ruledOut", ruledOut.json());
                 Table.printJson(terminal, document, notes);
@@ -72,6 +77,9 @@ public record Explanation(
                 printStart(terminal, ranked);
                 printStart(terminal, ruledOut);
                 section(terminal, "Moves", moves);
+                if (!size.isEmpty()) {
+                    section(terminal, "Size", size);
+                }
             }
         }
         terminal.notes(notes);

@@ -7,19 +7,24 @@ import dev.loadline.core.model.namespace.NamespaceView;
 import dev.loadline.core.model.namespace.NetworkPolicyView;
 import dev.loadline.core.model.namespace.QuotaView;
 import dev.loadline.core.model.namespace.ServiceView;
+import dev.loadline.core.model.namespace.VerticalPodAutoscaler;
 import dev.loadline.core.model.node.DeviceClassView;
 import dev.loadline.core.model.node.DeviceSliceView;
+import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.HintOptions;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.storage.ClaimView;
 import dev.loadline.core.model.storage.StorageClassView;
 import dev.loadline.core.model.storage.StorageViews;
 import dev.loadline.core.model.storage.VolumeView;
+import io.fabric8.kubernetes.api.model.LimitRange;
+import io.fabric8.kubernetes.api.model.LimitRangeItem;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
@@ -71,6 +76,20 @@ public final class Listers {
             AutoscalerView::of,
             "what they scale on may have changed since the advice was stored");
 
+    public final Lister<LimitRange, List<LimitRangeItem>> limitRanges = new Lister<>(
+            LimitRange::new,
+            range -> range.getSpec() == null ? List.of() : range.getSpec().getLimits(),
+            "a size may be shown that one of them rules out");
+
+    /** The workload whose pods each updates. */
+    public final Lister<VerticalPodAutoscaler, String> verticalAutoscalers = new Lister<>(
+            VerticalPodAutoscaler::new,
+            VerticalPodAutoscaler::updatedWorkload,
+            "a size may be shown for a pod that a VPA updates");
+
+    public final Lister<Deployment, ControllerState> deployments =
+            new Lister<>(Deployment::new, ControllerState::of, "whether their pods can be replaced first is not known");
+
     /** By namespace and workload, and then by name. */
     private final Map<List<String>, Map<String, AutoscalerView>> autoscalersByWorkload = new ConcurrentHashMap<>();
 
@@ -113,6 +132,11 @@ public final class Listers {
     /** Of dynamic resource allocation, whose API a cluster may lack. */
     public List<Lister<?, ?>> forDevices() {
         return List.of(deviceSlices, deviceClasses);
+    }
+
+    /** What only resizing asks about, beside the HPAs. */
+    public List<Lister<?, ?>> forSizing() {
+        return List.of(limitRanges, verticalAutoscalers, deployments);
     }
 
     /** What only moves ask about. */

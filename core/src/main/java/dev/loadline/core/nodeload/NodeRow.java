@@ -3,6 +3,7 @@ package dev.loadline.core.nodeload;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.PodResources;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.model.stats.LoadState;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param loadPercent the fuller of CPU and memory
  * @param gapPoints the gap of CPU or of memory, whichever is more
  * @param requested may be known where use is not
+ * @param written what its pods' templates ask, if the pods were counted and some have been sized
  */
 public record NodeRow(
         String name,
@@ -30,26 +32,32 @@ public record NodeRow(
         @Nullable Integer podCount,
         String policy,
         @JsonIgnore @Nullable CpuAndMemory requested,
+        @JsonIgnore @Nullable CpuAndMemory written,
         @JsonIgnore NodeState state) {
 
     /** A stale node has no figures. */
     public static NodeRow of(NodeState state) {
-        return state.fresh() ? lastKnown(state) : of(state, null, null, null);
+        return state.fresh() ? lastKnown(state) : of(state, null, null, null, null);
     }
 
     /** A stale node keeps its last figures. */
     public static NodeRow lastKnown(NodeState state) {
         Sample sample = state.sample();
-        return sample == null ? of(state, null, null, null) : of(state, sample, sample.requested(), sample.podCount());
+        return sample == null
+                ? of(state, null, null, null, null)
+                : of(state, sample, sample.requested(), null, sample.podCount());
     }
 
     /** With the count and the requests of these pods in place of the agent's. */
     public NodeRow withPods(List<PodView> onNode) {
-        List<CpuAndMemory> requests = onNode.stream()
-                .filter(pod -> !pod.phase().finished())
-                .map(pod -> pod.resources().requests())
-                .toList();
-        return of(state, sample(), requests.stream().reduce(CpuAndMemory.NONE, CpuAndMemory::plus), requests.size());
+        List<PodView> pods =
+                onNode.stream().filter(pod -> !pod.phase().finished()).toList();
+        return of(
+                state,
+                sample(),
+                pods.stream().map(pod -> pod.resources().requests()).reduce(CpuAndMemory.NONE, CpuAndMemory::plus),
+                PodView.writtenIfSized(pods, PodResources::requests),
+                pods.size());
     }
 
     /** Absent unless it is fresh. */
@@ -58,7 +66,11 @@ public record NodeRow(
     }
 
     private static NodeRow of(
-            NodeState state, @Nullable Sample sample, @Nullable CpuAndMemory requested, @Nullable Integer podCount) {
+            NodeState state,
+            @Nullable Sample sample,
+            @Nullable CpuAndMemory requested,
+            @Nullable CpuAndMemory written,
+            @Nullable Integer podCount) {
         Verdict verdict = state.verdict();
         LoadState levels = verdict == null || !state.fresh() ? null : verdict.loadState();
         CpuAndMemory allocatable = state.node().allocatable();
@@ -85,6 +97,7 @@ public record NodeRow(
                 podCount,
                 state.policy().name(),
                 requested,
+                written,
                 state);
     }
 }

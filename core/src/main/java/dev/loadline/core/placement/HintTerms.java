@@ -36,7 +36,7 @@ public final class HintTerms {
     public record Term(int weight, List<String> labelValues) {}
 
     /** Why the pod must get no terms, whatever the ranking; absent if it may have them. */
-    static Optional<String> obstacle(PodView pod, PlacementSettings settings) {
+    public static Optional<String> obstacle(PodView pod, PlacementSettings settings) {
         PodConstraints constraints = pod.constraints();
         if (pod.nodeName() != null) {
             return Optional.of("the pod names its node");

@@ -30,9 +30,7 @@ public record Advisor(Duration minHistory, Listers listers) {
                 .map(container -> advise(
                         workload,
                         container,
-                        standing.stream()
-                                .filter(earlier -> earlier.name().equals(container.name()))
-                                .findFirst()
+                        ContainerAdvice.named(container.name(), standing)
                                 .map(earlier -> new CpuAndMemory.Partial(
                                         earlier.cpu().recommended(),
                                         earlier.memory().recommended()))
@@ -69,7 +67,9 @@ public record Advisor(Duration minHistory, Listers listers) {
                 amounts(requests.bytes(), limits.bytes(), container.wantedPeakBytes(), bytes, onMemory),
                 container.observed(),
                 container.kills() == null ? 0 : container.kills().count(),
-                String.join(" ", notes));
+                String.join(" ", notes),
+                container.history().changedAt(),
+                null);
     }
 
     /** What a limit has held down is not its need. */
@@ -125,7 +125,7 @@ public record Advisor(Duration minHistory, Listers listers) {
                     limit <= kills.atBytes()
                             ? "It was killed for memory at its limit of %s: raise that too."
                                     .formatted(Words.bytes(limit))
-                            : "It was killed for memory, so that is not lowered for a week.");
+                            : "It was killed or evicted for memory, so that is not lowered for a week.");
         }
         return bytes != null && bytes > limit
                 ? Optional.of(

@@ -17,11 +17,21 @@ final class RequestBounds {
     private final String resource;
 
     RequestBounds(Collection<LimitRange> ranges, String resource) {
+        this(
+                ranges.stream()
+                        .flatMap(range -> Stream.ofNullable(range.getSpec()))
+                        .flatMap(spec -> spec.getLimits().stream()),
+                resource);
+    }
+
+    RequestBounds(Stream<LimitRangeItem> items, String resource) {
+        this.items = items.toList();
         this.resource = resource;
-        items = ranges.stream()
-                .flatMap(range -> Stream.ofNullable(range.getSpec()))
-                .flatMap(spec -> spec.getLimits().stream())
-                .toList();
+    }
+
+    /** Whether a pod's limit may be only so many times its request. */
+    boolean hasPodRatio() {
+        return of("Pod", LimitRangeItem::getMaxLimitRequestRatio).findAny().isPresent();
     }
 
     /** The limit that a container gets, whose own may be infinite. */

@@ -38,7 +38,9 @@ record SizeRule(double lastingMargin, double floor, double base, List<Double> st
         double days = (double) Math.max(1, observed.toSeconds()) / DAY_SECONDS;
         double margin = Math.min(MAX_MARGIN, lastingMargin + (DOUBT + swing) / days);
         double wanted = Math.max(floor, need * (1 + margin));
-        return standing != null && standing >= need * (1 + lastingMargin) && standing <= (STANDS_UP_TO + swing / 2) * wanted
+        return standing != null
+                        && standing >= need * (1 + lastingMargin)
+                        && standing <= (STANDS_UP_TO + swing / 2) * wanted
                 ? standing
                 : roundUp(wanted);
     }

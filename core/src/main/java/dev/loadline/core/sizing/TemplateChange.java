@@ -1,7 +1,7 @@
 package dev.loadline.core.sizing;
 
 import dev.loadline.api.Quantities;
-import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.ResourceName;
 import dev.loadline.core.model.namespace.AutoscalerView;
 import dev.loadline.core.model.pod.ContainerResources;
 import io.fabric8.kubernetes.api.model.Container;
@@ -27,31 +27,6 @@ import java.util.stream.Stream;
  */
 public record TemplateChange(Map<String, Map<String, Quantity>> requests, List<String> remarks) {
 
-    private enum Sized {
-        CPU("cpu", 0.001),
-        MEMORY("memory", 1);
-
-        final String key;
-        final double unit;
-
-        Sized(String key, double unit) {
-            this.key = key;
-            this.unit = unit;
-        }
-
-        double in(CpuAndMemory amounts) {
-            return this == CPU ? amounts.cores() : amounts.bytes();
-        }
-
-        ContainerAdvice.Amounts in(ContainerAdvice advice) {
-            return this == CPU ? advice.cpu() : advice.memory();
-        }
-
-        Quantity quantity(double amount) {
-            return this == CPU ? Quantities.cores(amount) : Quantities.exactBytes(amount);
-        }
-    }
-
     /** {@code autoscalers} are those of this workload, and {@code ranges} those of its namespace. */
     public static TemplateChange of(
             PodSpec template,
@@ -69,8 +44,8 @@ public record TemplateChange(Map<String, Map<String, Quantity>> requests, List<S
                 change.remarks.add(container.name() + ": " + container.note());
             }
         }
-        for (Sized resource : Sized.values()) {
-            change.size(resource, template, advice, autoscalers, new RequestBounds(ranges, resource.key));
+        for (ResourceName resource : ResourceName.values()) {
+            change.size(resource, template, advice, autoscalers, new RequestBounds(ranges, resource.key()));
         }
         change.requests.values().removeIf(Map::isEmpty);
         String before = qosClass(template, Map.of(), ranges);
@@ -82,7 +57,7 @@ public record TemplateChange(Map<String, Map<String, Quantity>> requests, List<S
     }
 
     private void size(
-            Sized resource,
+            ResourceName resource,
             PodSpec template,
             List<ContainerAdvice> advice,
             Collection<AutoscalerView> autoscalers,
@@ -93,49 +68,49 @@ public record TemplateChange(Map<String, Map<String, Quantity>> requests, List<S
             ContainerResources own = ContainerResources.of(container);
             double limit = bounds.limit(resource.in(own.limits()));
             double present = bounds.request(resource.in(own.requests()));
-            double request = advice.stream()
-                    .filter(each -> each.name().equals(container.getName()))
-                    .findFirst()
+            double request = ContainerAdvice.named(container.getName(), advice)
                     .flatMap(each -> advised(resource, each, autoscalers))
                     .map(advised -> within(bounds, limit, advised, resource, container.getName()))
                     .orElse(present);
-            if (Math.abs(request - present) >= resource.unit / 2) {
-                Objects.requireNonNull(requests.get(container.getName())).put(resource.key, resource.quantity(request));
+            if (Math.abs(request - present) >= resource.unit() / 2) {
+                Objects.requireNonNull(requests.get(container.getName()))
+                        .put(resource.key(), resource.quantity(request));
             }
             podRequest += request;
             podLimit += Double.isFinite(limit) ? limit : 0;
         }
-        boolean refused = podRequest < bounds.least("Pod", podLimit) - resource.unit / 2
-                || podRequest > bounds.most("Pod", forWholePod(template, resource)) + resource.unit / 2;
-        if (refused && requests.values().stream().anyMatch(changed -> changed.containsKey(resource.key))) {
-            requests.values().forEach(changed -> changed.remove(resource.key));
+        boolean refused = podRequest < bounds.least("Pod", podLimit) - resource.unit() / 2
+                || podRequest > bounds.most("Pod", forWholePod(template, resource)) + resource.unit() / 2;
+        if (refused && requests.values().stream().anyMatch(changed -> changed.containsKey(resource.key()))) {
+            requests.values().forEach(changed -> changed.remove(resource.key()));
             remarks.add("%s is left out, since the pod's own resources or a LimitRange do not allow %s in all."
-                    .formatted(resource.key, resource.quantity(podRequest)));
+                    .formatted(resource.key(), resource.quantity(podRequest)));
         }
     }
 
     /** The HPAs are asked again, since one may be newer than the advice. */
-    private Optional<Double> advised(Sized resource, ContainerAdvice advice, Collection<AutoscalerView> autoscalers) {
-        ContainerAdvice.Amounts amounts = resource.in(advice);
+    private Optional<Double> advised(
+            ResourceName resource, ContainerAdvice advice, Collection<AutoscalerView> autoscalers) {
+        ContainerAdvice.Amounts amounts = advice.of(resource);
         if (amounts.recommended() != null
                 && (amounts.averageValue() != null
-                        || UtilisationTarget.find(autoscalers, resource.key, advice.name(), Map::of)
+                        || UtilisationTarget.find(autoscalers, resource.key(), advice.name(), Map::of)
                                 .isPresent())) {
             remarks.add("%s: %s is left out, since an HPA scales on its utilisation. The advice is %s."
-                    .formatted(advice.name(), resource.key, resource.quantity(amounts.recommended())));
+                    .formatted(advice.name(), resource.key(), resource.quantity(amounts.recommended())));
             return Optional.empty();
         }
         return Optional.ofNullable(amounts.recommended());
     }
 
-    private double within(RequestBounds bounds, double limit, double advised, Sized resource, String container) {
-        double least = Math.ceil(bounds.least("Container", limit) / resource.unit - 1e-6) * resource.unit;
+    private double within(RequestBounds bounds, double limit, double advised, ResourceName resource, String container) {
+        double least = resource.roundUp(bounds.least("Container", limit));
         double request = Math.min(bounds.most("Container", limit), Math.max(least, advised));
         if (request != advised) {
             remarks.add("%s: %s is %s and not the advised %s, to stay within %s."
                     .formatted(
                             container,
-                            resource.key,
+                            resource.key(),
                             resource.quantity(request),
                             resource.quantity(advised),
                             request == limit ? "its limit" : "a LimitRange"));
@@ -144,32 +119,33 @@ public record TemplateChange(Map<String, Map<String, Quantity>> requests, List<S
     }
 
     /** Its containers may not request more than that in all. */
-    private static double forWholePod(PodSpec template, Sized resource) {
+    private static double forWholePod(PodSpec template, ResourceName resource) {
         ResourceRequirements own = template.getResources();
         return own == null
                 ? Double.POSITIVE_INFINITY
                 : Quantities.value(own.getRequests()
-                                .getOrDefault(resource.key, own.getLimits().get(resource.key)))
+                                .getOrDefault(resource.key(), own.getLimits().get(resource.key())))
                         .orElse(Double.POSITIVE_INFINITY);
     }
 
     /** Resources of the pod as a whole settle it, whatever its containers ask. */
     private static String qosClass(
             PodSpec template, Map<String, Map<String, Quantity>> changed, Collection<LimitRange> ranges) {
-        if (Arrays.stream(Sized.values()).anyMatch(resource -> Double.isFinite(forWholePod(template, resource)))) {
+        if (Arrays.stream(ResourceName.values())
+                .anyMatch(resource -> Double.isFinite(forWholePod(template, resource)))) {
             return "";
         }
         boolean any = false;
         boolean guaranteed = true;
-        for (Sized resource : Sized.values()) {
-            var bounds = new RequestBounds(ranges, resource.key);
+        for (ResourceName resource : ResourceName.values()) {
+            var bounds = new RequestBounds(ranges, resource.key());
             for (Container container : Stream.concat(
                             template.getInitContainers().stream(), template.getContainers().stream())
                     .toList()) {
                 ContainerResources own = ContainerResources.of(container);
                 double limit = bounds.limit(resource.in(own.limits()));
                 double request = Quantities.value(changed.getOrDefault(container.getName(), Map.of())
-                                .get(resource.key))
+                                .get(resource.key()))
                         .orElse(bounds.request(resource.in(own.requests())));
                 any |= request > 0 || Double.isFinite(limit);
                 guaranteed &= request == limit;

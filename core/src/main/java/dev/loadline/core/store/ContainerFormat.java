@@ -47,6 +47,10 @@ final class ContainerFormat {
         entry.memory.oomKills = advice.oomKills() == 0 ? null : advice.oomKills();
 
         entry.history = history(figures.history(), figures.kills());
+        if (advice.lean() != null) {
+            entry.cpu.lean = Quantities.cores(advice.lean().cores());
+            entry.history.leanAt = StatusFormat.time(advice.lean().since());
+        }
         return entry;
     }
 
@@ -54,6 +58,7 @@ final class ContainerFormat {
         var history = new ContainerHistory();
         history.seenAt = StatusFormat.time(known.seenAt());
         history.requestedAt = StatusFormat.time(known.requestedAt());
+        history.changedAt = known.changedAt() == null ? null : StatusFormat.time(known.changedAt());
         history.seconds = (int) Math.ceil(known.seconds());
         history.throttledSeconds = known.throttledSeconds() < 1 ? null : (int) known.throttledSeconds();
         history.throttledAt = known.throttledAt() == null ? null : StatusFormat.time(known.throttledAt());

@@ -66,6 +66,9 @@ public final class ContainerParser {
     private static ContainerAdvice adviceOf(WorkloadContainer entry) {
         ContainerCpu cpu = requireNonNullElseGet(entry.cpu, ContainerCpu::new);
         ContainerMemory memory = requireNonNullElseGet(entry.memory, ContainerMemory::new);
+        ContainerHistory history = requireNonNullElseGet(entry.history, ContainerHistory::new);
+        var times = new StatusParser(Instant.MAX);
+        Double lean = amount(cpu.lean, MAX_CORES);
         return new ContainerAdvice(
                 String.valueOf(entry.name).intern(),
                 new ContainerAdvice.Amounts(
@@ -82,7 +85,9 @@ public final class ContainerParser {
                         amount(memory.averageValue, MAX_BYTES)),
                 Duration.ofSeconds(within(entry.observedSeconds, 0, MAX_SECONDS)),
                 within(memory.oomKills, 0, MAX_KILLS),
-                Texts.cut(entry.note, MAX_NOTE_LENGTH).intern());
+                Texts.cut(entry.note, MAX_NOTE_LENGTH).intern(),
+                history.changedAt == null ? null : times.time(history.changedAt, Instant.EPOCH),
+                lean == null ? null : new ContainerAdvice.Lean(lean, times.time(history.leanAt, Instant.EPOCH)));
     }
 
     private static ContainerFigures figuresOf(WorkloadContainer entry, StatusParser times, Instant takenAt) {
@@ -104,6 +109,7 @@ public final class ContainerParser {
                                 .orElse(new CpuAndMemory(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY))),
                 advice.observed(),
                 new CpuAndMemory.Partial(advice.cpu().use(), amount(memory.mean, MAX_BYTES)),
+                null,
                 highest(cpuPeaks),
                 highest(memoryPeaks),
                 amount(cpu.startup, MAX_CORES),
@@ -117,6 +123,7 @@ public final class ContainerParser {
                 new ContainerFigures.History(
                         times.time(history.seenAt, takenAt),
                         times.time(history.requestedAt, Instant.EPOCH),
+                        advice.changedAt(),
                         within(history.seconds, 0, MAX_SECONDS),
                         within(history.throttledSeconds, 0, MAX_SECONDS),
                         throttledAt,

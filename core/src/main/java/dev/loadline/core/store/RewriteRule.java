@@ -62,6 +62,7 @@ final class RewriteRule {
     private static boolean standsFor(ContainerAdvice stored, ContainerAdvice current) {
         return stored.name().equals(current.name())
                 && stored.oomKills() == current.oomKills()
+                && same(leanCores(stored), leanCores(current))
                 && (stored.note().equals(current.note())
                         || withoutFigures(stored.note()).equals(withoutFigures(current.note())))
                 && standsFor(stored.cpu(), current.cpu())
@@ -85,6 +86,10 @@ final class RewriteRule {
         return (stored == null || current == null)
                 ? Objects.equals(stored, current)
                 : near(stored.doubleValue(), current.doubleValue(), 0.01, 0.00051);
+    }
+
+    private static @Nullable Double leanCores(ContainerAdvice advice) {
+        return advice.lean() == null ? null : advice.lean().cores();
     }
 
     private static double orZero(@Nullable Double amount) {

@@ -46,7 +46,7 @@ final class StatusParser {
 
     private final Instant now;
 
-    private StatusParser(Instant now) {
+    StatusParser(Instant now) {
         this.now = now;
     }
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,7 +126,13 @@ public final class StoredWorkloads {
     }
 
     /** The most urgent writes: deletions, which make room, then new objects from the heaviest down, then the rest. */
-    public synchronized List<Write> due(int limit, Instant now) {
+    public List<Write> due(int limit, Instant now) {
+        return due(limit, (figures, advice) -> advice, now);
+    }
+
+    /** The same, with the advice for each workload as {@code revised} gives it. */
+    public synchronized List<Write> due(
+            int limit, BiFunction<WorkloadFigures, List<ContainerAdvice>, List<ContainerAdvice>> revised, Instant now) {
         notBefore.values().removeIf(time -> !time.isAfter(now));
         var kept = new HashSet<ObjectKey>();
         var creations = new ArrayList<Write>();
@@ -142,7 +149,7 @@ public final class StoredWorkloads {
             WorkloadFigures before = stored == null ? null : stored.figures();
             if (writes.size() < limit && (before == null || !RewriteRule.tooSoon(before, now))) {
                 history.figures(workload, now).ifPresent(current -> {
-                    List<ContainerAdvice> advice = advice(current);
+                    List<ContainerAdvice> advice = revised.apply(current, advice(current));
                     if (before == null
                             || RewriteRule.isDue(before, current)
                             || RewriteRule.isDue(storedAdvice(workload), advice)) {

@@ -9,11 +9,12 @@ import java.time.Duration;
  *
  * @param maxObjects how many workloads, the heaviest, are stored
  * @param minHistory for how long a container is observed before it gets advice
+ * @param allowResize whether pods that opt in get the advised requests
  */
-public record WorkloadSettings(int maxObjects, Duration minHistory) {
+public record WorkloadSettings(int maxObjects, Duration minHistory, boolean allowResize) {
 
     public static WorkloadSettings storing(int maxObjects) {
         return new WorkloadSettings(
-                maxObjects, Durations.parse(Defaults.MIN_HISTORY).orElseThrow());
+                maxObjects, Durations.parse(Defaults.MIN_HISTORY).orElseThrow(), false);
     }
 }

@@ -43,7 +43,7 @@ final class RunningPods {
             }
             PodView newest =
                     before == null || pod.createdAt().isAfter(before.newest().createdAt()) ? pod : before.newest();
-            return new Count(pods, pod.resources().requests(), newest);
+            return new Count(pods, pod.written().requests(), newest);
         });
         if (byShape.isEmpty()) {
             counts.remove(workload);

@@ -100,7 +100,7 @@ final class SampleReadings {
                 : new MeasuredReplicas(
                         covered.size(),
                         covered.size(),
-                        Collections.min(covered, BY_AGE).pod().resources().requests());
+                        Collections.min(covered, BY_AGE).pod().written().requests());
     }
 
     /** Adds an entry of the sample's workloads, with the pods that it is taken to cover. */

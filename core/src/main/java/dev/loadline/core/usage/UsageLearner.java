@@ -48,8 +48,8 @@ public record UsageLearner(WorkloadUsageHistory history, PodCache pods, Duration
         if (after == null || workload == null) {
             return;
         }
-        for (PodHealth.MemoryKill kill : after.health().kills()) {
-            if (before == null || !before.health().kills().contains(kill)) {
+        for (PodHealth.MemoryKill kill : after.memoryKills()) {
+            if (before == null || !before.memoryKills().contains(kill)) {
                 history.learn(workload, after, kill, before != null, now).stream()
                         .filter(bytes -> bytes > 0)
                         .forEach(bytes -> history.learn(killed(workload, after, bytes), now));

@@ -99,7 +99,7 @@ public final class WorkloadUsageHistory {
         WorkloadModel model = workload == null ? null : live(workload, now);
         return model == null
                 ? UsageEstimate.UNKNOWN
-                : model.estimate(pod.origin().shape(), pod.resources().requests());
+                : model.estimate(pod.origin().shape(), pod.written().requests());
     }
 
     /** Whatever the pod requests. */

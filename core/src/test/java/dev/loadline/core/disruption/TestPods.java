@@ -42,6 +42,7 @@ public final class TestPods {
                 createdAt,
                 blank.health(),
                 blank.resources(),
+                blank.sizing(),
                 blank.constraints(),
                 blank.volumes(),
                 blank.options(),

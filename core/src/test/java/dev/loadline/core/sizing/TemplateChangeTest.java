@@ -99,6 +99,8 @@ class TemplateChangeTest {
                 new ContainerAdvice.Amounts(null, null, null, 640.0 * (1 << 20), null),
                 Duration.ofDays(1),
                 0,
-                "");
+                "",
+                null,
+                null);
     }
 }

@@ -79,7 +79,9 @@ class GuardEnforcer {
 
         List<GuardBreach> breaches = new ArrayList<>();
         for (NodeState node : withBreaches) {
-            breaches.addAll(GuardBreach.on(node, breach -> pods.pod(breach.namespace(), breach.pod()), now));
+            GuardBreach.on(node, breach -> pods.pod(breach.namespace(), breach.pod()), now).stream()
+                    .filter(breach -> !evictor.cluster().sizing().allowed() || !breach.isWithinOriginalRequest())
+                    .forEach(breaches::add);
         }
         retries.keepOnly(breaches.stream().map(breach -> breach.pod().uid()).collect(Collectors.toSet()));
         return breaches;

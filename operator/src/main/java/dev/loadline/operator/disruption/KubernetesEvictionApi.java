@@ -3,6 +3,8 @@ package dev.loadline.operator.disruption;
 import dev.loadline.api.PastEviction;
 import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.disruption.EvictionApi;
+import dev.loadline.core.disruption.EvictionApi.Reply;
+import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.stats.StatsView;
 import dev.loadline.operator.WriteGate;
@@ -101,7 +103,7 @@ public class KubernetesEvictionApi implements EvictionApi {
         }
     }
 
-    static Reply refusal(KubernetesClientException e) {
+    public static Reply refusal(KubernetesClientException e) {
         Status status = e.getStatus();
         if (status == null) {
             return new Reply(Result.FAILED, "the API server did not answer");

@@ -5,8 +5,7 @@ import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.scaledown.DeletionCosts;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodViews;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.fabric8.kubernetes.api.model.PodList;
+import dev.loadline.operator.kube.Pages;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Puts every detached pod back, and removes our deletion costs. */
 public record PodCleanup(KubernetesClient client) {
-    private static final long PAGE_SIZE = 200;
 
     public record Outcome(int putBack, List<String> failures) {}
 
@@ -47,17 +45,12 @@ public record PodCleanup(KubernetesClient client) {
     /** Listed first: a list's continue token would expire while thousands of pods are patched. */
     private List<PodView> markedPods() {
         var marked = new ArrayList<PodView>();
-        String next = null;
-        do {
-            var options = new ListOptionsBuilder().withLimit(PAGE_SIZE).withContinue(next);
-            PodList page = client.pods().inAnyNamespace().list(options.build());
-            page.getItems().stream()
-                    .map(PodViews::of)
-                    .filter(pod -> !pod.deleting()
-                            && (pod.disruption().detachedFrom() != null || DeletionCosts.carriesAnyOfOurs(pod)))
-                    .forEach(marked::add);
-            next = page.getMetadata().getContinue();
-        } while (next != null && !next.isEmpty());
+        Pages.each(options -> client.pods().inAnyNamespace().list(options), object -> {
+            PodView pod = PodViews.of(object);
+            if (!pod.deleting() && (pod.disruption().detachedFrom() != null || DeletionCosts.carriesAnyOfOurs(pod))) {
+                marked.add(pod);
+            }
+        });
         return marked;
     }
 }

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,8 +29,8 @@ final class SupervisedInformer<T extends HasMetadata> {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
     private static final Duration UNSERVED_WAIT = Duration.ofMinutes(5);
 
-    /** Served from Kubernetes 1.34, unless it is turned off. */
-    private static final String OPTIONAL_API = "resource.k8s.io/";
+    /** The first is served from Kubernetes 1.34, unless it is turned off, and the second where a VPA is installed. */
+    private static final List<String> OPTIONAL_APIS = List.of("resource.k8s.io/", "autoscaling.k8s.io/");
 
     private static final int MAX_CAUSE_CHARACTERS = 400;
 
@@ -66,7 +67,7 @@ final class SupervisedInformer<T extends HasMetadata> {
     SupervisedInformer(String path, Informable<T> source, WatchProbe<T> probe, ForwardingStore<T> store) {
         this.name = nameIn(path);
         this.customResource = path.startsWith(Keys.GROUP + "/");
-        this.optionalApi = path.startsWith(OPTIONAL_API);
+        this.optionalApi = OPTIONAL_APIS.stream().anyMatch(path::startsWith);
         this.source = source;
         this.probe = probe;
         this.store = store;

@@ -12,4 +12,8 @@ public interface SizingConfig {
     /** For how long a container is observed before it gets advice. */
     @WithDefault(Defaults.MIN_HISTORY)
     Duration minHistory();
+
+    /** Whether pods that opt in get the advised requests. */
+    @WithDefault("false")
+    boolean allowResize();
 }

@@ -1,6 +1,8 @@
 package dev.loadline.operator.usage;
 
 import dev.loadline.api.WorkloadResourceStats;
+import dev.loadline.core.ClusterState;
+import dev.loadline.core.resize.ResizingAdvice;
 import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.operator.ClusterInformers;
 import dev.loadline.operator.WriteGate;
@@ -42,6 +44,7 @@ class WorkloadStatsLoop {
     private static final int FAILURES_PER_PLAN = 5;
 
     private final ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
+    private final ClusterState state;
     private final StoredWorkloads stored;
     private final WorkloadStatsWriter writer;
     private final Informers informers;
@@ -52,14 +55,15 @@ class WorkloadStatsLoop {
 
     WorkloadStatsLoop(
             WorkloadStatsConfig config,
-            StoredWorkloads stored,
+            ClusterState state,
             WorkloadStatsWriter writer,
             ClusterInformers cluster,
             Informers informers,
             WriteGate gate,
             RateLimiter limiter,
             Clock clock) {
-        this.stored = stored;
+        this.state = state;
+        stored = state.workloads();
         this.writer = writer;
         this.informers = informers;
         this.gate = gate;
@@ -83,19 +87,23 @@ class WorkloadStatsLoop {
             if (now.isBefore(restsUntil) || !mayWrite()) {
                 return;
             }
-            List<StoredWorkloads.Write> due = stored.due(WRITES_PER_PLAN, now);
+            List<StoredWorkloads.Write> due = due();
             if (due.isEmpty()) {
                 restsUntil =
                         now.plus(Collections.min(List.of(LONGEST_REST, REST_PER_WORKLOAD.multipliedBy(stored.size()))));
             }
             while (write(due) && due.size() == WRITES_PER_PLAN) {
-                due = stored.due(WRITES_PER_PLAN, clock.instant());
+                due = due();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
             LOG.error("A pass over the WorkloadResourceStats failed", e);
         }
+    }
+
+    private List<StoredWorkloads.Write> due() {
+        return stored.due(WRITES_PER_PLAN, new ResizingAdvice(state), clock.instant());
     }
 
     /** Uses only what the writes to nodes leave of the limit. Returns whether it got to the end of the plan. */

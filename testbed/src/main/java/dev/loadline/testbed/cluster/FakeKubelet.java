@@ -1,8 +1,16 @@
 package dev.loadline.testbed.cluster;
 
+import dev.loadline.api.Quantities;
 import dev.loadline.testbed.process.DaemonThreads;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodConditionBuilder;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -12,10 +20,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 
 /** Does for every node the two things that controllers wait for: bound pods turn Running, and deleted pods go. */
 public final class FakeKubelet implements AutoCloseable {
@@ -28,6 +38,7 @@ public final class FakeKubelet implements AutoCloseable {
     private final ExecutorService workers = Executors.newFixedThreadPool(4, DaemonThreads.named("fake-kubelet"));
     private final Set<String> queuedVersions = ConcurrentHashMap.newKeySet();
     private final Set<String> heldOwners = ConcurrentHashMap.newKeySet();
+    private final Map<String, FakeNode> resizingNodes = new ConcurrentHashMap<>();
     private final SharedIndexInformer<Pod> informer;
 
     public FakeKubelet(KubernetesClient client) {
@@ -55,6 +66,12 @@ public final class FakeKubelet implements AutoCloseable {
     /** The pods bound to a node, from memory. */
     public List<Pod> podsOn(String node) {
         return informer.getIndexer().byIndex(BY_NODE, node);
+    }
+
+    /** From now on, that node's kubelet resizes in place: it grants what there is room for, and defers the rest. Returns the node. */
+    public FakeNode resizeOn(FakeNode node) {
+        resizingNodes.put(node.name(), node);
+        return node;
     }
 
     /** Ends a pod as if its containers had exited with 0. */
@@ -100,6 +117,10 @@ public final class FakeKubelet implements AutoCloseable {
             enqueue(pod, () -> finishDeletion(pod));
         } else if ("Pending".equals(pod.getStatus().getPhase()) && !heldOwners.contains(ownerOf(pod))) {
             enqueue(pod, () -> start(pod));
+        } else if (resizes(pod)
+                && "Running".equals(pod.getStatus().getPhase())
+                && !granted(pod).equals(wanted(pod))) {
+            enqueue(pod, () -> resize(pod));
         }
     }
 
@@ -129,21 +150,74 @@ public final class FakeKubelet implements AutoCloseable {
         MergePatch.send(client, path(pod) + "/status", Map.of("metadata", version, "status", status));
     }
 
-    private static List<?> runningContainers(Pod pod, String startedAt, int restarts) {
+    private boolean resizes(Pod pod) {
+        return resizingNodes.containsKey(pod.getSpec().getNodeName());
+    }
+
+    private void resize(Pod pod) {
+        FakeNode node = Objects.requireNonNull(resizingNodes.get(pod.getSpec().getNodeName()));
+        double rise = cores(wanted(pod)) - cores(granted(pod));
+        boolean fits = rise <= 0
+                || rise
+                                + podsOn(node.name()).stream()
+                                        .mapToDouble(other -> cores(granted(other)))
+                                        .sum()
+                        <= node.cores() + 1e-6;
+        PodStatus status = new PodStatusBuilder(pod.getStatus()).build();
+        boolean wasDeferred =
+                status.getConditions().removeIf(condition -> condition.getType().equals("PodResizePending"));
+        if (fits) {
+            IntStream.range(0, status.getContainerStatuses().size())
+                    .forEach(i -> status.getContainerStatuses()
+                            .get(i)
+                            .setResources(wanted(pod).get(i)));
+        } else {
+            status.getConditions()
+                    .add(new PodConditionBuilder()
+                            .withType("PodResizePending")
+                            .withStatus("True")
+                            .withReason("Deferred")
+                            .build());
+        }
+        if (fits || !wasDeferred) {
+            var version = Map.of("resourceVersion", pod.getMetadata().getResourceVersion());
+            MergePatch.send(client, path(pod) + "/status", Map.of("metadata", version, "status", status));
+        }
+    }
+
+    private static List<ResourceRequirements> wanted(Pod pod) {
         return pod.getSpec().getContainers().stream()
-                .map(container -> Map.of(
-                        "name",
-                        container.getName(),
-                        "image",
-                        container.getImage(),
-                        "imageID",
-                        "",
-                        "ready",
-                        restarts == 0,
-                        "restartCount",
-                        restarts,
-                        "state",
-                        Map.of("running", Map.of("startedAt", startedAt))))
+                .map(Container::getResources)
+                .toList();
+    }
+
+    private static List<ResourceRequirements> granted(Pod pod) {
+        return pod.getStatus().getContainerStatuses().stream()
+                .map(ContainerStatus::getResources)
+                .toList();
+    }
+
+    private static double cores(List<ResourceRequirements> containers) {
+        return containers.stream()
+                .filter(Objects::nonNull)
+                .mapToDouble(resources ->
+                        Quantities.value(resources.getRequests().get("cpu")).orElse(0))
+                .sum();
+    }
+
+    private List<?> runningContainers(Pod pod, String startedAt, int restarts) {
+        return pod.getSpec().getContainers().stream()
+                .map(container -> new ContainerStatusBuilder()
+                        .withName(container.getName())
+                        .withImage(container.getImage())
+                        .withImageID("")
+                        .withReady(restarts == 0)
+                        .withRestartCount(restarts)
+                        .withResources(resizes(pod) ? container.getResources() : null)
+                        .withNewState()
+                        .withNewRunning(startedAt)
+                        .endState()
+                        .build())
                 .toList();
     }
 

@@ -37,6 +37,9 @@ interface DemoCluster extends AutoCloseable {
     /** Absent unless this installation moves pods. */
     Optional<DemoMoves> moves();
 
+    /** Absent unless this installation resizes pods. */
+    Optional<DemoPool> pool();
+
     /** The directories that hold its kubectl and helm, if it has any. */
     Optional<String> toolsPath();
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** What the demo does and prints, on either kind of cluster. */
 record DemoReport(DemoCluster cluster, DemoNodes demoNodes, Optional<FakeNode> local) {
@@ -53,6 +54,11 @@ record DemoReport(DemoCluster cluster, DemoNodes demoNodes, Optional<FakeNode> l
         Optional<CompletableFuture<String>> moved = moves.map(show -> CompletableFuture.supplyAsync(
                 () -> show.show(simulation),
                 task -> DaemonThreads.named("moves").newThread(task).start()));
+        Optional<CompletableFuture<String>> shrunk = cluster.pool()
+                .filter(unused -> demoNodes.count() > 0)
+                .map(pool -> CompletableFuture.supplyAsync(
+                        () -> pool.show(simulation),
+                        task -> DaemonThreads.named("pool").newThread(task).start()));
         if (!cluster.hintsEnabled()) {
             System.out.printf("With hints.enabled=false, there is no burst of pods to show.%n%n");
         } else if (demoNodes.count() > 0) {
@@ -63,13 +69,14 @@ record DemoReport(DemoCluster cluster, DemoNodes demoNodes, Optional<FakeNode> l
                     demoNodes.node(0).name(),
                     () -> simulation.restart(demoNodes.node(0).name())));
         }
-        moved.ifPresent(text -> System.out.println(text.join()));
+        Stream.concat(moved.stream(), shrunk.stream()).forEach(text -> System.out.println(text.join()));
         return operator;
     }
 
     private Simulation simulate(Optional<DemoMoves> moves) {
         var simulation = cluster.simulate();
         simulation.setPodUse((pod, age) -> DemoWorkloads.realUse(pod)
+                .or(() -> DemoPool.realUse(pod))
                 .or(() -> moves.flatMap(show -> show.realUse(pod)))
                 .orElseGet(() -> BurstComparison.realUse(pod)));
         if (demoNodes.count() > 0) {

@@ -163,4 +163,9 @@ final class MockDemoCluster implements DemoCluster {
             Thread.currentThread().interrupt();
         }
     }
+
+    @Override
+    public Optional<DemoPool> pool() {
+        return Optional.empty();
+    }
 }

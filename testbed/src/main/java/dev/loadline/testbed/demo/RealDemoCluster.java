@@ -8,16 +8,26 @@ import dev.loadline.testbed.sim.Simulation;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The real control plane, with the chart installed by Helm. */
 record RealDemoCluster(Testbed bed) implements DemoCluster {
 
+    /** The chart refuses to resize with some values of these. */
+    private static final Pattern NEEDED_TO_RESIZE =
+            Pattern.compile("hints[.]enabled|workloadStats[.]|operator[.]replicas");
+
     static RealDemoCluster start(Path dir, HelmValues values) {
         var bed = Testbed.startIn(dir);
+        boolean resizes = values.settings().stream().noneMatch(NEEDED_TO_RESIZE.asPredicate());
         // First, so that --set can change them. Only the demo's own policies for four nodes say Evict.
         bed.install(Stream.concat(
-                        Stream.of("rebalance.allowEviction=true", "sizing.minHistory=1s"), values.settings().stream())
+                        Stream.of(
+                                "rebalance.allowEviction=true",
+                                "sizing.minHistory=1s",
+                                "sizing.allowResize=" + resizes),
+                        values.settings().stream())
                 .toArray(String[]::new));
         return new RealDemoCluster(bed);
     }
@@ -82,6 +92,15 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
                 && !onlyObserves()
                 && operatorHas("LOADLINE_REBALANCE_ALLOW_EVICTION", "true");
         return moves ? Optional.of(new DemoMoves(bed)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<DemoPool> pool() {
+        return operatorHas("LOADLINE_SIZING_ALLOW_RESIZE", "true")
+                        && operatorHas("LOADLINE_SIZING_MIN_HISTORY", "1s")
+                        && !onlyObserves()
+                ? Optional.of(new DemoPool(bed))
+                : Optional.empty();
     }
 
     @Override

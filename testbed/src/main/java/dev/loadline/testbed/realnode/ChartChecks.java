@@ -16,10 +16,17 @@ import java.util.stream.Stream;
 record ChartChecks(Testbed bed, Guest guest, GuestNode node) {
 
     String install() {
-        bed.install("--values=" + Checkout.root().resolve("testbed/guest/values.yaml"), "guards.allowEviction=true");
+        bed.install(
+                "--values=" + Checkout.root().resolve("testbed/guest/values.yaml"),
+                "guards.allowEviction=true",
+                "sizing.allowResize=true",
+                "sizing.minHistory=1s",
+                "operator.replicas=2");
+        // Resizing asks for two replicas, and an emulated machine carries one.
+        bed.kubectl().run("scale", "deployment/loadline-operator", "--replicas=1", "--namespace=" + Release.NAMESPACE);
         return CheckResult.await("both pods to be Ready", () -> {
             long ready = node.pods().stream().filter(Readiness::isPodReady).count();
-            return CheckResult.of(ready == 2, "%d Ready", ready);
+            return CheckResult.of(ready == 2 && node.pods().size() == 2, "%d Ready", ready);
         });
     }
 

@@ -52,12 +52,15 @@ public final class RealNode {
         boolean installed = check("The agent and the operator", "2 Ready", chart::install);
         if (installed) {
             measurements.prepare();
+            var resizes = new ResizeCheck(bed, guest);
+            resizes.prepare();
             check("Non-root, no capabilities, seccomp, read-only mounts", "both", chart::confined);
             check("A new pod's hint", "from the webhook, with affinity", chart::hints);
             check("The agent / the kubelet", "within 0.02 cores and 3%", measurements::agreesWithKubelet);
             check("A pod at its CPU limit", "throttled in 50% or more", measurements::showsThrottling);
             check("TCP sockets, as the host opens 20", "15 or more added", measurements::seesHostSockets);
             check("A ConfigMap's script prints its user", "65532", measurements::runsScript);
+            check("A pod is resized", "down, up, deferred and back, with no restart", resizes::resizes);
             check("A thrashing pod", "ExceededSwapThreshold", measurements::tripsSwapGuard);
             check("loadline.dev/cpu, as a pod burns", "high", measurements::turnsHigh);
             check(

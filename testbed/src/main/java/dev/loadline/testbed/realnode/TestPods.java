@@ -52,6 +52,26 @@ final class TestPods {
                 """.formatted(BUSYBOX);
     }
 
+    /** A pod that works a little each second, and requests far more. */
+    static String sized() {
+        return """
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: sized}
+        spec:
+          selector: {matchLabels: {app: sized}}
+          template:
+            metadata: {labels: {app: sized}}
+            spec:
+              terminationGracePeriodSeconds: 1
+              containers:
+              - name: main
+                image: "%s"
+                command: [sh, -c, "while :; do seq 2000 | md5sum; sleep 1; done >/dev/null"]
+                resources: {requests: {cpu: 400m, memory: 128Mi}}
+        """.formatted(BUSYBOX);
+    }
+
     /** Cycles through its memory limit and 94% of the swap that the kubelet gives it: request / memory x swap. */
     static String thrasher(long nodeMemoryBytes) {
         long swapLimitMib = Math.round(128.0 * MIB / nodeMemoryBytes * Guest.SWAP_BYTES) / MIB;

@@ -1,14 +1,18 @@
 package dev.loadline.core.disruption.guard;
 
 import dev.loadline.api.Quantities;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.pod.ContainerResources;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.model.policy.GuardRules;
 import dev.loadline.core.model.policy.GuardRules.Action;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.model.stats.Sample.ContainerBreach;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -29,6 +33,26 @@ public record GuardBreach(NodeState node, PodView pod, Guard guard, ContainerBre
                     .ifPresent(breaches::add);
         }
         return breaches;
+    }
+
+    /** Whether it would be none, had its container's request not been lowered. Only an install that resizes asks, since anyone can annotate a pod. */
+    public boolean isWithinOriginalRequest() {
+        CpuAndMemory original = pod.sizing().original().get(reported.container());
+        ContainerResources present = pod.resources().containers().get(reported.container());
+        if (original == null
+                || present == null
+                || original.bytes() <= present.requests().bytes()) {
+            return false;
+        }
+        GuardRules rules = node.policy().guards();
+        double quantum = Math.max(1, Objects.requireNonNullElse(rules.memoryQuantumBytes(), 1L));
+        // A share of swap is in proportion to the request.
+        double allowed = guard == Guard.MEMORY
+                ? Math.ceil(original.bytes() / quantum) * quantum * (100 + rules.memoryTolerancePercent()) / 100
+                : (double) reported.allowedBytes()
+                        * original.bytes()
+                        / present.requests().bytes();
+        return reported.usedBytes() <= allowed;
     }
 
     /** The same for as long as this container's breach lasts, on every replica. */

@@ -4,6 +4,7 @@ import dev.loadline.core.ClusterState;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
+import dev.loadline.core.sizing.Sizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +16,13 @@ import java.util.stream.Collectors;
 public final class MoveFacts {
     private final Map<String, Map<String, List<PodView>>> byNamespaceAndWorkload = new HashMap<>();
     private final ClusterState cluster;
+    private final Sizer sizer;
     private final Function<ControllerId, Optional<ControllerState>> controllers;
 
     /** {@code controllers} gives nothing for one that could not be read. */
     public MoveFacts(ClusterState cluster, Function<ControllerId, Optional<ControllerState>> controllers) {
         this.cluster = cluster;
+        sizer = cluster.sizing().sizer(cluster.clock().instant());
         this.controllers = controllers;
     }
 
@@ -44,11 +47,14 @@ public final class MoveFacts {
     /** The pod with the requests that its replacement will have. */
     public PodView asReplaced(PodView pod) {
         ControllerId id = ControllerId.of(pod);
-        return id.isJob()
-                ? pod
-                : controller(id)
-                        .map(state -> pod.with(
-                                pod.resources().raisedTo(state.template().resources())))
-                        .orElse(pod);
+        PodView written = pod.asWritten();
+        Optional<ControllerState> state = id.isJob() ? Optional.empty() : controller(id);
+        return sizer.sized(state.map(known -> written.with(
+                        written.resources().raisedTo(known.template().resources())))
+                .orElse(written));
+    }
+
+    public Sizer sizer() {
+        return sizer;
     }
 }

@@ -13,8 +13,10 @@ import dev.loadline.core.model.pod.MoveConsent;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.pod.PodVolume;
 import dev.loadline.core.model.policy.GuardRules;
+import dev.loadline.core.model.policy.Policy;
 import dev.loadline.core.model.policy.PolicyReader;
 import dev.loadline.core.model.storage.ClaimView;
+import dev.loadline.core.placement.HintTerms;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -59,10 +61,53 @@ public final class MoveRules {
         var rules = new MoveRules(pod, facts);
         return Optional.ofNullable(node)
                 .flatMap(MoveRules::turnedOff)
-                .or(() -> EvictionExemption.ofPod(pod, node == null ? PolicyReader.DEFAULT : node.policy())
-                        .map(exemption -> new Obstacle(Cause.EXEMPT, exemption.why())))
+                .or(() -> rules.exemption(node == null ? PolicyReader.DEFAULT : node.policy()))
                 .or(rules::permission)
                 .or(rules::refusal);
+    }
+
+    /** What would keep a move from replacing the pod first for longer than a rollout or another move lasts. */
+    public static Optional<Obstacle> lastingObstacleTo(PodView pod, MoveFacts facts, PastMoves past, Instant now) {
+        var rules = new MoveRules(pod, facts);
+        Policy policy = facts.cluster().nodeOf(pod).map(NodeState::policy).orElse(PolicyReader.DEFAULT);
+        return rules.exemption(policy)
+                .or(rules::permission)
+                .or(rules::refusal)
+                .or(rules::localData)
+                .or(() -> ReplaceFirst.obstacleTo(pod, facts)
+                        .map(why -> new Obstacle(Cause.OWNER, "it cannot be replaced first: " + why)))
+                .or(() -> rules.steering(now))
+                .or(() -> Obstacle.when(
+                        rules.consent != MoveConsent.ALLOW
+                                && facts.controller(rules.controller)
+                                        .filter(state -> state.replicas() > 1)
+                                        .isEmpty(),
+                        Cause.LONE_REPLICA,
+                        "it is the only replica" + UNLESS_ALLOWED))
+                .or(() -> past.backOff(pod, now))
+                .or(() -> past.pause(now));
+    }
+
+    /** A budget or a quota with no room. That lasts if the pod's workload is whole. */
+    public static Optional<Obstacle> lackOfRoom(PodView pod, MoveFacts facts) {
+        var rules = new MoveRules(pod, facts);
+        return rules.budget().or(rules::quota);
+    }
+
+    private Optional<Obstacle> exemption(Policy policy) {
+        return EvictionExemption.ofPod(pod, policy).map(exemption -> new Obstacle(Cause.EXEMPT, exemption.why()));
+    }
+
+    private Optional<Obstacle> steering(Instant now) {
+        boolean foreseen =
+                facts.controller(controller).filter(ControllerState::steerable).isPresent()
+                        && HintTerms.obstacle(
+                                        pod.replacement(now),
+                                        facts.cluster().placement().settings())
+                                .isEmpty()
+                        && !"random"
+                                .equals(facts.cluster().listers().optionsOf(pod).strategy());
+        return Obstacle.when(!foreseen, Cause.NO_COOL_NODE, "its replacement could not be steered");
     }
 
     private static Optional<Obstacle> turnedOff(NodeState node) {
@@ -155,18 +200,13 @@ public final class MoveRules {
                         "it is the only Ready replica of " + pod.workloadOrName() + UNLESS_ALLOWED));
     }
 
-    /** A workload can also be a group that users made, so revisions are told by their names: web-5d9c7b6f4 and web-7f8b. */
+    /** A workload can also be a group that users made, so this goes by the controllers. */
     private boolean isOfAnotherRevision(PodView other) {
         ControllerId others = ControllerId.of(other);
         return !controller.isJob()
                 && !others.equals(controller)
                 && others.kind().equals(controller.kind())
-                && stem(others).equals(stem(controller));
-    }
-
-    private static String stem(ControllerId id) {
-        int dash = id.name().lastIndexOf('-');
-        return dash < 0 ? id.name() : id.name().substring(0, dash);
+                && others.stem().equals(controller.stem());
     }
 
     private Optional<Obstacle> budget() {

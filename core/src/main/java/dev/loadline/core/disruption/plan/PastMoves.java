@@ -101,19 +101,23 @@ public final class PastMoves {
         return seen == 0 ? 0 : Math.max(seen, concluded.get(0).strikes());
     }
 
-    /** {@code siblings} are the active pods of its workload. */
-    Optional<Obstacle> obstacleTo(PodView pod, List<PodView> siblings, Instant now) {
-        String workload = pod.workloadOrName();
+    /** Present while the pod's workload waits after a move that failed. */
+    Optional<Obstacle> backOff(PodView pod, Instant now) {
         int failures = failuresOf(pod);
         Duration wait = ExponentialBackoff.of(FIRST_BACK_OFF, failures, LONGEST_BACK_OFF);
         return Obstacle.when(
-                        failures > 0
-                                && concluded(ofWorkload(pod))
-                                        .anyMatch(move ->
-                                                now.isBefore(move.endedAt().plus(wait))),
-                        Obstacle.Cause.BACKED_OFF,
-                        "the last move in %s failed, so the workload is backed off for %s"
-                                .formatted(workload, Durations.format(wait)))
+                failures > 0
+                        && concluded(ofWorkload(pod))
+                                .anyMatch(move -> now.isBefore(move.endedAt().plus(wait))),
+                Obstacle.Cause.BACKED_OFF,
+                "the last move in %s failed, so the workload is backed off for %s"
+                        .formatted(pod.workloadOrName(), Durations.format(wait)));
+    }
+
+    /** {@code siblings} are the active pods of its workload. */
+    Optional<Obstacle> obstacleTo(PodView pod, List<PodView> siblings, Instant now) {
+        String workload = pod.workloadOrName();
+        return backOff(pod, now)
                 .or(() -> Obstacle.when(
                         ofWorkload(pod).anyMatch(Eviction::isOpenMove),
                         Obstacle.Cause.WORKLOAD_BUSY,

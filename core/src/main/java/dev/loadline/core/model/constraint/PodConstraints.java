@@ -42,6 +42,12 @@ public record PodConstraints(
                 what);
     }
 
+    /** By its selector and its required node terms. */
+    public boolean selects(NodeView node) {
+        return (nodeSelector.isEmpty() || selectorMatches(node))
+                && (requiredNodes.isEmpty() || NodeTerm.allow(requiredNodes, node));
+    }
+
     public boolean selectorMatches(NodeView node) {
         for (var label : nodeSelector.entrySet()) {
             if (!label.getValue().equals(node.labels().get(label.getKey()))) {

@@ -1,6 +1,7 @@
 package dev.loadline.core.model.namespace;
 
 import dev.loadline.api.Quantities;
+import dev.loadline.core.common.ResourceName;
 import dev.loadline.core.common.Selector;
 import dev.loadline.core.model.pod.PodResources;
 import dev.loadline.core.model.pod.PodView;
@@ -55,15 +56,24 @@ public record QuotaView(String namespace, String name, Selector scopes, Map<Stri
     }
 
     public boolean refuses(PodView pod) {
+        return covers(pod)
+                && left.entrySet().stream()
+                        .anyMatch(room -> taken(pod.resources(), room.getKey()) > room.getValue() + SLACK);
+    }
+
+    /** Whether the pod's requests of that resource count against it. */
+    public boolean limits(ResourceName resource, PodView pod) {
+        return (left.containsKey(resource.key()) || left.containsKey("requests." + resource.key())) && covers(pod);
+    }
+
+    private boolean covers(PodView pod) {
         var inScopes = new HashMap<>(pod.origin().quotaScopes());
         if (pod.constraints().podTerms().stream()
                 .anyMatch(term ->
                         term.namespaceSelector() != null || !term.namespaces().equals(Set.of(pod.namespace())))) {
             inScopes.put("CrossNamespacePodAffinity", "");
         }
-        return scopes.matches(inScopes)
-                && left.entrySet().stream()
-                        .anyMatch(room -> taken(pod.resources(), room.getKey()) > room.getValue() + SLACK);
+        return scopes.matches(inScopes);
     }
 
     private static double taken(PodResources pod, String resource) {

@@ -1,6 +1,7 @@
 package dev.loadline.core.model.pod;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.ResourceName;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.stream.Stream;
@@ -15,5 +16,11 @@ public record ContainerResources(CpuAndMemory requests, CpuAndMemory limits) {
     /** Those that run for as long as their pod: its sidecars, and then its main ones. */
     public static Stream<Container> lasting(PodSpec spec) {
         return PodResourcesReader.lasting(spec);
+    }
+
+    /** Whether it requests those amounts. */
+    public boolean requestsAs(CpuAndMemory other) {
+        return ResourceName.CPU.same(requests.cores(), other.cores())
+                && ResourceName.MEMORY.same(requests.bytes(), other.bytes());
     }
 }

@@ -23,6 +23,12 @@ public record ControllerId(String namespace, String kind, String name) {
         return kind + "/" + name;
     }
 
+    /** Revisions are told by their names: web-5d9c7b6f4 and web-7f8b are of web. */
+    public String stem() {
+        int dash = name.lastIndexOf('-');
+        return dash < 0 ? name : name.substring(0, dash);
+    }
+
     /** A Job has no number of replicas to keep, so it has no {@link ControllerState}. */
     public boolean isJob() {
         return kind.equals("Job");

@@ -4,6 +4,7 @@ import dev.loadline.core.common.Stubs;
 import dev.loadline.core.common.Texts;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ReplicationController;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -60,10 +61,27 @@ public record ControllerState(
                         Objects.requireNonNullElse(set.getSpec().getReplicas(), 1),
                         owner != null && rollsOut(owner),
                         podOf(set.getSpec().getTemplate()),
-                        owner != null && maySurge(owner)
-                                ? Duration.ofSeconds(count(owner.getSpec().getMinReadySeconds()))
-                                : null,
+                        minReadyOf(owner),
                         refusal);
+    }
+
+    /** What holds for its ReplicaSets between rollouts. Every Deployment's is kept, so the template is only where it bars steering. */
+    public static ControllerState of(Deployment deployment) {
+        PodSpec spec = deployment.getSpec().getTemplate().getSpec();
+        return new ControllerState(
+                Objects.requireNonNullElse(deployment.getSpec().getReplicas(), 1),
+                false,
+                spec.getNodeName() == null && spec.getSchedulingGates().isEmpty()
+                        ? GONE.template
+                        : podOf(deployment.getSpec().getTemplate()),
+                minReadyOf(deployment),
+                null);
+    }
+
+    private static @Nullable Duration minReadyOf(@Nullable Deployment deployment) {
+        return deployment != null && maySurge(deployment)
+                ? Duration.ofSeconds(count(deployment.getSpec().getMinReadySeconds()))
+                : null;
     }
 
     public static ControllerState of(ReplicationController controller) {

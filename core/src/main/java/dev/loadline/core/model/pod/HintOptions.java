@@ -35,8 +35,8 @@ public record HintOptions(
     public static HintOptions of(Map<String, String> annotations) {
         var problems = new ArrayList<String>();
         String strategy = annotations.getOrDefault(Keys.STRATEGY, "").strip();
-        Double cores = amount(annotations, Keys.EXPECTED_CPU, "250m or 1.5", problems);
-        Double bytes = amount(annotations, Keys.EXPECTED_MEMORY, "512Mi, 2Gi or 500M", problems);
+        Double cores = amount(annotations, Keys.EXPECTED_CPU, problems);
+        Double bytes = amount(annotations, Keys.EXPECTED_MEMORY, problems);
         return new HintOptions(
                 strategy.isEmpty() ? null : Texts.cut(strategy, MAX_STRATEGY_LENGTH),
                 cores,
@@ -62,18 +62,19 @@ public record HintOptions(
         return '"' + start.replaceAll("[^ -~]", "?") + '"';
     }
 
-    private static @Nullable Double amount(
-            Map<String, String> annotations, String key, String examples, List<String> problems) {
+    /** The key ends in the name of its resource. */
+    static @Nullable Double amount(Map<String, String> annotations, String key, List<String> problems) {
         String text = annotations.getOrDefault(key, "").strip();
         if (text.isEmpty()) {
             return null;
         }
+        boolean cpu = key.endsWith("cpu");
         OptionalDouble value = Quantities.parse(text);
         // To Kubernetes 512m of memory is half a byte, which nobody means.
-        boolean milliBytes = key.equals(Keys.EXPECTED_MEMORY) && text.endsWith("m");
+        boolean milliBytes = !cpu && text.endsWith("m");
         // And 500M of CPU is 500 million cores.
         Matcher large = LARGE_UNIT.matcher(text);
-        if (key.equals(Keys.EXPECTED_CPU) && large.matches()) {
+        if (cpu && large.matches()) {
             problems.add("%s: ignoring %s, which is thousands of cores or more; did you mean %s?"
                     .formatted(key, quoted(text), quoted(large.group(1) + "m")));
             return null;
@@ -82,12 +83,13 @@ public record HintOptions(
             noteMissingUnit(key, text, value.getAsDouble(), problems);
             return value.getAsDouble();
         }
-        problems.add("%s: ignoring %s; write a quantity such as %s".formatted(key, quoted(text), examples));
+        problems.add("%s: ignoring %s; write a quantity such as %s"
+                .formatted(key, quoted(text), cpu ? "250m or 1.5" : "512Mi, 2Gi or 500M"));
         return null;
     }
 
     private static void noteMissingUnit(String key, String text, double value, List<String> problems) {
-        boolean cpu = key.equals(Keys.EXPECTED_CPU);
+        boolean cpu = key.endsWith("cpu");
         if (NO_UNIT.matcher(text).matches() && (cpu ? value >= UNLIKELY_CORES : value > 0 && value < UNLIKELY_BYTES)) {
             problems.add("%s: taking %s as %s; did you mean %s?"
                     .formatted(key, quoted(text), cpu ? "whole cores" : "bytes", quoted(text + (cpu ? "m" : "Mi"))));

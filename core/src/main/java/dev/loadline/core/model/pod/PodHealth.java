@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param unschedulable whether the scheduler has found no node for it
  * @param down whether some container has failed, and has not started again
  * @param kills those that its status still tells of
+ * @param evictedForMemoryAt when its kubelet evicted it because the node was low on memory
  */
 public record PodHealth(
         boolean ready,
@@ -27,11 +28,12 @@ public record PodHealth(
         int restarts,
         boolean unschedulable,
         boolean down,
-        List<MemoryKill> kills) {
-    static final PodHealth NEW = new PodHealth(false, null, 0, false, false, List.of());
+        List<MemoryKill> kills,
+        @Nullable Instant evictedForMemoryAt) {
+    static final PodHealth NEW = new PodHealth(false, null, 0, false, false, List.of(), null);
 
-    /** A container was killed for memory, at that time by its node's clock. */
-    public record MemoryKill(String container, Instant at) {}
+    /** A container was killed for memory, at that time by its node's clock. An eviction says nothing of how much it wanted. */
+    public record MemoryKill(String container, Instant at, boolean evicted) {}
 
     static PodHealth of(PodStatus status) {
         Optional<PodCondition> ready = status.getConditions().stream()
@@ -49,7 +51,13 @@ public record PodHealth(
                         .sum(),
                 status.getConditions().stream().anyMatch(condition -> "Unschedulable".equals(condition.getReason())),
                 containers.stream().anyMatch(PodHealth::isDown),
-                List.copyOf(containers.stream().flatMap(PodHealth::kills).toList()));
+                List.copyOf(containers.stream().flatMap(PodHealth::kills).toList()),
+                status.getConditions().stream()
+                        .filter(condition -> "TerminationByKubelet".equals(condition.getReason())
+                                && String.valueOf(condition.getMessage()).contains("low on resource: memory"))
+                        .flatMap(condition -> PodViews.time(condition.getLastTransitionTime()).stream())
+                        .findFirst()
+                        .orElse(null));
     }
 
     private static boolean isDown(ContainerStatus container) {
@@ -64,7 +72,7 @@ public record PodHealth(
                 .filter(end -> "OOMKilled".equals(end.getReason()))
                 .flatMap(end -> PodViews.time(end.getFinishedAt()).stream())
                 .distinct()
-                .map(at -> new MemoryKill(String.valueOf(container.getName()), at));
+                .map(at -> new MemoryKill(String.valueOf(container.getName()), at, false));
     }
 
     private static Optional<ContainerStateTerminated> ended(@Nullable ContainerState state) {

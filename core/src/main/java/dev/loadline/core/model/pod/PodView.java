@@ -1,13 +1,17 @@
 package dev.loadline.core.model.pod;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Interner;
+import dev.loadline.core.common.ResourceName;
 import dev.loadline.core.model.constraint.PodConstraints;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,7 @@ public record PodView(
         Instant startedAt,
         PodHealth health,
         PodResources resources,
+        PodSizing sizing,
         PodConstraints constraints,
         List<PodVolume> volumes,
         HintOptions options,
@@ -108,25 +113,84 @@ public record PodView(
 
     /** As it is just after its eviction. */
     public PodView asEvicted() {
-        return with(labels, origin, true, resources, disruption);
+        return with(labels, origin, true, resources, sizing, disruption);
     }
 
     /** As it is just after a move has taken it out of its ReplicaSet. */
     public PodView asDetached() {
         var rest = new HashMap<>(labels);
         rest.remove(Keys.POD_TEMPLATE_HASH);
-        return with(Map.copyOf(rest), origin, deleting, resources, disruption.detaching(origin.controllerName()));
+        return with(
+                Map.copyOf(rest), origin, deleting, resources, sizing, disruption.detaching(origin.controllerName()));
     }
 
     public PodView with(PodResources other) {
-        return with(labels, origin, deleting, other, disruption);
+        return with(labels, origin, deleting, other, sizing, disruption);
+    }
+
+    /** Its resources as its template has them, whatever Loadline has made of its requests. */
+    public PodResources written() {
+        return Objects.requireNonNullElse(sizing.written(), resources);
+    }
+
+    /** The sum of what those pods' templates ask. Absent if none has been sized, so that it is the sum of their requests. */
+    public static @Nullable CpuAndMemory writtenIfSized(
+            List<PodView> pods, Function<PodResources, CpuAndMemory> requests) {
+        return pods.stream().noneMatch(pod -> pod.sizing.isSized())
+                ? null
+                : pods.stream().map(pod -> requests.apply(pod.written())).reduce(CpuAndMemory.NONE, CpuAndMemory::plus);
+    }
+
+    /** As it was before it was sized. */
+    public PodView asWritten() {
+        return with(labels, origin, deleting, written(), sizing.keeping(Map.of(), null), disruption);
+    }
+
+    /** As it is once those containers have been given these requests. */
+    public PodView sizedTo(Map<String, CpuAndMemory> requests) {
+        if (requests.isEmpty()) {
+            return this;
+        }
+        var original = new HashMap<>(sizing.original());
+        requests.keySet()
+                .forEach(name -> original.putIfAbsent(
+                        name,
+                        Objects.requireNonNull(resources.containers().get(name)).requests()));
+        return with(
+                labels,
+                origin,
+                deleting,
+                resources.requesting((name, own) -> requests.getOrDefault(name, own.requests())),
+                sizing.keeping(Map.copyOf(original), written()),
+                disruption);
+    }
+
+    /** Its containers' kills for memory. An eviction for memory counts as one of each, if Loadline had lowered its request. */
+    public List<PodHealth.MemoryKill> memoryKills() {
+        Instant evictedAt = health.evictedForMemoryAt();
+        return evictedAt == null || !isLowered(ResourceName.MEMORY)
+                ? health.kills()
+                : Stream.concat(
+                                health.kills().stream(),
+                                sizing.original().keySet().stream()
+                                        .map(name -> new PodHealth.MemoryKill(name, evictedAt, true)))
+                        .toList();
+    }
+
+    /** Whether Loadline has lowered a request of that resource. */
+    public boolean isLowered(ResourceName resource) {
+        return sizing.original().entrySet().stream()
+                .anyMatch(original -> resource.in(
+                                Objects.requireNonNull(resources.containers().get(original.getKey()))
+                                        .requests())
+                        < resource.in(original.getValue()) - resource.unit());
     }
 
     /** As a pod of the workload that made its controller. */
     public PodView partOf(String workload) {
         return workload.equals(workload())
                 ? this
-                : with(labels, Interner.shared(origin.partOf(workload)), deleting, resources, disruption);
+                : with(labels, Interner.shared(origin.partOf(workload)), deleting, resources, sizing, disruption);
     }
 
     private PodView with(
@@ -134,6 +198,7 @@ public record PodView(
             PodOrigin newOrigin,
             boolean nowDeleting,
             PodResources newResources,
+            PodSizing newSizing,
             PodDisruption newDisruption) {
         return new PodView(
                 uid,
@@ -151,6 +216,7 @@ public record PodView(
                 startedAt,
                 health,
                 newResources,
+                newSizing,
                 constraints,
                 volumes,
                 options,
@@ -181,6 +247,7 @@ public record PodView(
                 now,
                 PodHealth.NEW,
                 resources,
+                sizing,
                 constraints,
                 volumes,
                 annotated,

@@ -66,6 +66,7 @@ public final class PodViews {
                 startedAt(status).orElse(createdAt),
                 PodHealth.of(status),
                 resources,
+                Interner.shared(PodSizingReader.of(annotations, spec, status, resources)),
                 Interner.shared(new PodConstraintsReader(spec, namespace, labels).read(origin, hintTerms)),
                 volumes(spec),
                 Interner.shared(HintOptions.of(annotations)),

@@ -42,6 +42,16 @@ record HintPatch(Map<String, String> annotations, List<Integer> earlierTerms, Li
         return new HintPatch(Map.of(), earlierTerms, List.of());
     }
 
+    /** A patch that sets one annotation. The pod gets the objects that the patch adds, so that a hint's patch can follow it. */
+    static ArrayNode annotating(JsonNode pod, String key, String value) {
+        ArrayNode patch = JSON.arrayNode();
+        addIfMissing(patch, pod, "/metadata", JSON.objectNode());
+        addIfMissing(patch, pod, ANNOTATIONS, JSON.objectNode());
+        pod.withObject(ANNOTATIONS);
+        add(patch, annotation(key), JSON.textNode(value));
+        return patch;
+    }
+
     /** As a JSON Patch for this pod; empty if the pod already has it all. */
     ArrayNode against(JsonNode pod) {
         ArrayNode patch = JSON.arrayNode();

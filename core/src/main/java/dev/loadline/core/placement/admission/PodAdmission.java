@@ -2,6 +2,7 @@ package dev.loadline.core.placement.admission;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Keys;
@@ -14,6 +15,8 @@ import dev.loadline.core.placement.HintTerms;
 import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.Ranking;
 import dev.loadline.core.placement.WebhookProbe;
+import dev.loadline.core.sizing.RequestChange;
+import dev.loadline.core.sizing.Sizing;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -40,6 +43,7 @@ public final class PodAdmission {
 
     private final ObjectMapper json = new ObjectMapper(new ApiJsonFactory());
     private final Placement placement;
+    private final Sizing sizing;
     private final InstantSource clock;
     private Consumer<String> beforeCordon = node -> {};
 
@@ -57,8 +61,9 @@ public final class PodAdmission {
     @SuppressWarnings("ArrayRecordComponent") // It is only sent on.
     public record Response(byte[] body, String outcome) {}
 
-    public PodAdmission(Placement placement, InstantSource clock) {
+    public PodAdmission(Placement placement, Sizing sizing, InstantSource clock) {
         this.placement = placement;
+        this.sizing = sizing;
         this.clock = clock;
     }
 
@@ -70,6 +75,15 @@ public final class PodAdmission {
 
     /** Takes the JSON of an AdmissionReview. */
     public Response review(byte[] body) {
+        return review(body, true);
+    }
+
+    /** The same for a pod that has opted in to sizing, and not to hints. */
+    public Response reviewSize(byte[] body) {
+        return review(body, false);
+    }
+
+    private Response review(byte[] body, boolean forHints) {
         JsonNode request = MissingNode.getInstance();
         Answer answer;
         try {
@@ -78,7 +92,7 @@ public final class PodAdmission {
                     ? answerProbe(request)
                     : request.at("/kind/kind").asText().equals("Node")
                             ? answerCordon(request)
-                            : PodReview.read(request, body.length, json)
+                            : PodReview.read(request, forHints, body.length, json)
                                     .map(this::answer)
                                     .orElse(Answer.unchanged("skipped"));
         } catch (IOException | RuntimeException e) {
@@ -122,7 +136,7 @@ public final class PodAdmission {
         try {
             Answer answer = answered.get(review);
             if (answer == null) {
-                answer = hint(review);
+                answer = sizeAndHint(review);
                 answered.put(review, answer);
             }
             return answer;
@@ -136,9 +150,43 @@ public final class PodAdmission {
         }
     }
 
-    private Answer hint(PodReview review) {
-        PodView pod = review.pod();
+    /** Nodes are ranked for the pod at its size. */
+    private Answer sizeAndHint(PodReview review) {
         Instant now = clock.instant();
+        List<RequestChange> changes = changesTo(review, now);
+        PodView sized = RequestChange.applied(changes, review.pod());
+        Answer hinted =
+                review.hinted() ? hint(review, sized, now) : Answer.unchanged(changes.isEmpty() ? "skipped" : "sized");
+        UnaryOperator<JsonNode> hintPatch = hinted.patch();
+        return changes.isEmpty()
+                ? hinted
+                : new Answer(
+                        hinted.outcome(),
+                        pod -> {
+                            ArrayNode patch = HintPatch.annotating(
+                                    pod, Keys.ORIGINAL_REQUESTS, RequestChange.annotationOf(sized));
+                            RequestChange.addTo(patch, changes, sized);
+                            return hintPatch == null ? patch : patch.addAll((ArrayNode) hintPatch.apply(pod));
+                        },
+                        hinted.warnings());
+    }
+
+    private List<RequestChange> changesTo(PodReview review, Instant now) {
+        try {
+            return review.tooLarge() || !sizing.covers(review.pod())
+                    ? List.of()
+                    : sizing.sizer(now).size(review.pod()).changes();
+        } catch (RuntimeException e) {
+            LOG.log(
+                    System.Logger.Level.ERROR,
+                    "Left a pod in %s as written because sizing it failed; please report this"
+                            .formatted(review.pod().namespace()),
+                    e);
+            return List.of();
+        }
+    }
+
+    private Answer hint(PodReview review, PodView pod, Instant now) {
         if (review.tooLarge()) {
             if (!review.trial()) {
                 placement.admitUnhinted(pod, HintIds.next(now), now);

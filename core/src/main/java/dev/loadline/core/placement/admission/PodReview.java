@@ -16,20 +16,28 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * A request to create a pod, as far as its hint depends on it.
+ * A request to create a pod, as far as its size and its hint depend on it.
  *
+ * @param hinted false if the webhook is called only to size it
  * @param trial whether the request is a dry run
  * @param earlierTerms the indexes of Loadline's terms, if the pod already has some
  * @param termsApplied whether the pod's manifest sets its preferred node terms, so that they must stay as they are
  * @param tooLarge whether adding to the pod could get it refused
  */
 record PodReview(
-        String uid, PodView pod, boolean trial, List<Integer> earlierTerms, boolean termsApplied, boolean tooLarge) {
+        String uid,
+        PodView pod,
+        boolean hinted,
+        boolean trial,
+        List<Integer> earlierTerms,
+        boolean termsApplied,
+        boolean tooLarge) {
     /** By default etcd stores 1.5 MiB, and no pod takes more there than it does in a review. */
     private static final int LARGE_REVIEW_BYTES = 1400 << 10;
 
-    /** Absent if the request is for something else, or for a pod that gets no hint. */
-    static Optional<PodReview> read(JsonNode request, int bytes, ObjectMapper json) throws IOException {
+    /** Absent if the request is for something else, or for a pod that is never changed. */
+    static Optional<PodReview> read(JsonNode request, boolean forHints, int bytes, ObjectMapper json)
+            throws IOException {
         JsonNode object = request.required("object");
         if (!request.path("operation").asText().equals("CREATE")
                 || !object.path("kind").asText("Pod").equals("Pod")
@@ -43,8 +51,7 @@ record PodReview(
         // A copy of a pod comes with the original's status, which the API server drops after admission.
         source.setStatus(null);
         PodView pod = PodViews.of(source);
-        // The webhook's selectors have chosen the pod. Its namespace's label may be too new for us to have seen.
-        if (pod.tiedToNode() || HintScope.optedOut(pod)) {
+        if (pod.tiedToNode()) {
             return Optional.empty();
         }
         List<NodePreference> terms = PodConstraintsReader.preferredNodes(source.getSpec());
@@ -56,6 +63,9 @@ record PodReview(
         return Optional.of(new PodReview(
                 request.path("uid").asText(),
                 pod,
+                // The webhook's selectors have chosen the pod. Its namespace's label may be too new for us to have
+                // seen.
+                forHints && !HintScope.optedOut(pod),
                 request.path("dryRun").asBoolean(),
                 termsApplied ? List.of() : ours,
                 termsApplied,

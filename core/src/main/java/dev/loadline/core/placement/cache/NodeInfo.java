@@ -2,7 +2,6 @@ package dev.loadline.core.placement.cache;
 
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.model.constraint.PodConstraints;
-import dev.loadline.core.model.node.NodeTerm;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.HostPort;
 import dev.loadline.core.model.stats.Sample;
@@ -81,8 +80,7 @@ public record NodeInfo(
 
     /** By the pod's node selector and required node affinity. */
     public boolean selectedBy(PodConstraints constraints) {
-        return (constraints.nodeSelector().isEmpty() || constraints.selectorMatches(node()))
-                && (constraints.requiredNodes().isEmpty() || NodeTerm.allow(constraints.requiredNodes(), node()));
+        return constraints.selects(node());
     }
 
     /** By its load now, with so much coming and going. */

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is known of one container of a workload, at one moment.
  *
- * @param spec as the newest pod was created with
+ * @param spec as the template of the newest pod has it
  * @param observed up to eight days
  * @param mean over about the last day
+ * @param recentCores over about the last quarter of an hour. It is not stored
  * @param busyCores what its busier replicas used in the busiest hours of up to eight days
  * @param peakBytes the highest that was measured in that time
  * @param heldByLimit whether its present CPU limit has held down its busy hours, so that they do not show its need
@@ -23,6 +24,7 @@ public record ContainerFigures(
         ContainerResources spec,
         Duration observed,
         CpuAndMemory.Partial mean,
+        @Nullable Double recentCores,
         @Nullable Double busyCores,
         @Nullable Double peakBytes,
         @Nullable Double startupCores,
@@ -47,6 +49,7 @@ public record ContainerFigures(
     /**
      * What it takes to carry on learning.
      *
+     * @param changedAt when the first pod was created with its present requests, if it had others before
      * @param seconds the running time of one replica that the means and the sketch rest on, after fading
      * @param cpuPeaks in cores, for each half day back from that of {@code seenAt}; NaN where there was no reading
      * @param memoryPeaks the same in bytes
@@ -54,6 +57,7 @@ public record ContainerFigures(
     public record History(
             Instant seenAt,
             Instant requestedAt,
+            @Nullable Instant changedAt,
             double seconds,
             double throttledSeconds,
             @Nullable Instant throttledAt,

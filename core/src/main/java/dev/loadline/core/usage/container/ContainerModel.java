@@ -4,6 +4,7 @@ import dev.loadline.api.Defaults;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.Interner;
 import dev.loadline.core.model.pod.ContainerResources;
+import dev.loadline.core.model.pod.PodHealth;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.usage.container.ContainerFigures.Kills;
 import dev.loadline.core.usage.sketch.FadingSketch;
@@ -38,6 +39,9 @@ final class ContainerModel {
 
     private static final long HOUR_SECONDS = 3600;
 
+    /** Recent use is about that of the last quarter of an hour. With less, every spike would hold requests up for hours. */
+    private static final double RECENT_HALF_LIFE_SECONDS = 600;
+
     private final String name;
     private final HalfDayPeaks busyCores;
     private final HalfDayPeaks peakBytes;
@@ -48,10 +52,12 @@ final class ContainerModel {
     private long observedSeconds;
     private double seconds;
     private double meanCores = Double.NaN;
+    private double recentCores = Double.NaN;
     private double meanBytes = Double.NaN;
     private double startupCores = Double.NaN;
     private double throttledSeconds;
     private @Nullable Instant throttledAt;
+    private @Nullable Instant changedAt;
     private @Nullable Kills kills;
 
     ContainerModel(String name, ContainerResources spec, Instant requestedAt) {
@@ -73,10 +79,12 @@ final class ContainerModel {
         observedSeconds = figures.observed().toSeconds();
         seconds = history.seconds();
         meanCores = orNaN(figures.mean().cores());
+        recentCores = orNaN(figures.recentCores());
         meanBytes = orNaN(figures.mean().bytes());
         startupCores = orNaN(figures.startupCores());
         throttledSeconds = history.throttledSeconds();
         throttledAt = history.throttledAt();
+        changedAt = history.changedAt();
         kills = figures.kills();
         if (history.cpuBins().size() == FadingSketch.SLICES && figures.busyCores() != null) {
             cores = FadingSketch.of(history.cpuBins()::get, seconds, figures.busyCores());
@@ -103,6 +111,7 @@ final class ContainerModel {
                 throttledSeconds = 0;
                 throttledAt = null;
             }
+            changedAt = ofPod.requestsAs(spec.requests()) ? changedAt : createdAt;
             spec = ofPod;
             requestedAtSecond = createdAt.getEpochSecond();
         }
@@ -127,6 +136,8 @@ final class ContainerModel {
         meanBytes = towards(meanBytes, use.mean().bytes(), weight / seconds);
         Double mean = use.mean().cores();
         if (mean != null) {
+            double share = 1 - Math.pow(0.5, weight / RECENT_HALF_LIFE_SECONDS);
+            recentCores = towards(recentCores, mean, share);
             meanCores = towards(meanCores, mean, weight / seconds);
             addCores(mean, use.busiestCores(), pods, weight);
             noteThrottling(use.throttledPercent(), weight, now);
@@ -139,17 +150,15 @@ final class ContainerModel {
      *
      * @param news false if the kill may have been counted before a restart
      */
-    OptionalDouble addKill(Instant at, ContainerResources ofPod, boolean news, boolean idleCounts, Instant now) {
+    OptionalDouble addKill(
+            PodHealth.MemoryKill seen, ContainerResources ofPod, boolean news, boolean idleCounts, Instant now) {
+        Instant at = seen.at();
         Kills before = recentKills(now);
         if (!news && ((before != null && !at.isAfter(before.lastAt())) || !isRecent(at, now))) {
             return OptionalDouble.empty();
         }
         advance(now, isMeasured() ? BACK_OFF_SECONDS : 0, idleCounts);
-        double hadBytes = Double.isFinite(ofPod.limits().bytes())
-                ? ofPod.limits().bytes()
-                : Math.max(
-                        ofPod.requests().bytes(),
-                        Objects.requireNonNullElse(peakBytes.highest(seenAtSecond, seenAtSecond), 0.0));
+        double hadBytes = seen.evicted() ? 0 : bytesOpenTo(ofPod);
         var kill = new Kills(1, at.isAfter(now) ? now : at, hadBytes);
         kills = before == null
                 ? kill
@@ -160,6 +169,14 @@ final class ContainerModel {
         return OptionalDouble.of(kill.wantedBytes());
     }
 
+    private double bytesOpenTo(ContainerResources ofPod) {
+        return Double.isFinite(ofPod.limits().bytes())
+                ? ofPod.limits().bytes()
+                : Math.max(
+                        ofPod.requests().bytes(),
+                        Objects.requireNonNullElse(peakBytes.highest(seenAtSecond, seenAtSecond), 0.0));
+    }
+
     ContainerFigures figures(Instant now) {
         long nowSecond = now.getEpochSecond();
         return new ContainerFigures(
@@ -167,6 +184,7 @@ final class ContainerModel {
                 spec,
                 Duration.ofSeconds(observedSeconds),
                 new CpuAndMemory.Partial(orNull(meanCores), orNull(meanBytes)),
+                orNull(recentCores),
                 busyCores.highest(seenAtSecond, nowSecond),
                 peakBytes.highest(seenAtSecond, nowSecond),
                 orNull(startupCores),
@@ -175,6 +193,7 @@ final class ContainerModel {
                 new ContainerFigures.History(
                         Instant.ofEpochSecond(seenAtSecond),
                         Instant.ofEpochSecond(requestedAtSecond),
+                        changedAt,
                         seconds,
                         throttledSeconds,
                         throttledAt,

@@ -36,7 +36,7 @@ public final class WorkloadContainers {
 
     /** Only containers that a pod runs for as long as it lasts are learned, whoever put them there. */
     public void notePod(PodView pod) {
-        Map<String, ContainerResources> specs = pod.resources().containers();
+        Map<String, ContainerResources> specs = pod.written().containers();
         if (pod.createdAt().isAfter(newestCreatedAt)) {
             newestCreatedAt = pod.createdAt();
             ofNewestPod = specs;
@@ -71,7 +71,7 @@ public final class WorkloadContainers {
         ContainerResources spec = pod.resources().containers().get(kill.container());
         return model == null || spec == null
                 ? OptionalDouble.empty()
-                : model.addKill(kill.at(), spec, news, isIntermittent(), now);
+                : model.addKill(kill, spec, news, isIntermittent(), now);
     }
 
     /** Of those that have been measured, by name. */

@@ -30,7 +30,7 @@ final class Reviews {
 
     Reviews(TestCluster scene) {
 
-        admission = new PodAdmission(scene.placement, () -> scene.now);
+        admission = new PodAdmission(scene.placement, scene.state.sizing(), () -> scene.now);
     }
 
     ObjectNode request(Pod pod) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param movedFrom the node that it was kept off, if it was created during a move
  * @param notMovableBecause absent if it could be moved, were its node overloaded
  * @param moves why it is or is not moved, as {@code kubectl loadline why} says it
+ * @param sizing why it requests what it does; empty if resizing has nothing to do with it
  * @param breaches of a guard, as its node reports them now
  * @param grounds the figures behind the first node, or why there is none
  */
@@ -33,6 +34,7 @@ public record PodPlacement(
         @Nullable String movedFrom,
         @Nullable String notMovableBecause,
         String moves,
+        List<String> sizing,
         List<Sample.ContainerBreach> breaches,
         String strategy,
         String grounds,
@@ -68,6 +70,7 @@ public record PodPlacement(
                 pod.disruption().movedFrom(),
                 moves.obstacle() == null ? null : moves.obstacle().why(),
                 String.join(" ", moves.sentences()),
+                state.explainSize(pod),
                 breaches,
                 ranking.strategy(),
                 ranking.explanation(),

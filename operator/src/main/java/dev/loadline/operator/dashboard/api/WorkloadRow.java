@@ -44,13 +44,16 @@ public record WorkloadRow(
     /**
      * Of one pod, in cores or bytes.
      *
-     * @param gap mean use less requests, added up over all the pods that run now
+     * @param requested as its template has it
+     * @param gap mean use less that, added up over all the pods that run now
+     * @param requestedNow the mean over its pods, if some have been sized
      */
     public record Use(
             @Nullable Number requested,
             @Nullable Number mean,
             @Nullable Number p95,
-            @Nullable Number gap) {}
+            @Nullable Number gap,
+            @Nullable Number requestedNow) {}
 
     /** For one container. An amount is absent while there is no advice for it. */
     public record Advice(
@@ -122,14 +125,21 @@ public record WorkloadRow(
         if (requested == null && !pods.isEmpty()) {
             PodView newest =
                     pods.stream().max(Comparator.comparing(PodView::createdAt)).orElseThrow();
-            requested = resource.of(newest.resources().requests());
+            requested = resource.of(newest.written().requests());
         }
         ResourceFigures used = shapes.isEmpty() ? null : used(resource, shapes.get(0));
         return new Use(
                 requested == null ? null : resource.round(requested),
                 used == null ? null : resource.round(used.mean()),
                 used == null ? null : resource.round(used.p95()),
-                gap(resource, shapes));
+                gap(resource, shapes),
+                pods.stream().anyMatch(pod -> pod.sizing().isSized())
+                        ? resource.round(pods.stream()
+                                        .mapToDouble(pod ->
+                                                resource.of(pod.resources().requests()))
+                                        .sum()
+                                / pods.size())
+                        : null);
     }
 
     private static @Nullable Number gap(Resource resource, List<WorkloadFigures.Shape> shapes) {

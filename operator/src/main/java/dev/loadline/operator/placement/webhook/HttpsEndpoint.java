@@ -15,12 +15,14 @@ import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Serves {@code POST /mutate} on a port of its own, and changes certificate without dropping a connection. */
+/** Serves {@code POST /mutate}, and {@code /size} for pods that get no hint, on a port of its own, and changes certificate without dropping a connection. */
 final class HttpsEndpoint {
     static final int MAX_REVIEW_BYTES = 3 << 20;
 
@@ -78,10 +80,12 @@ final class HttpsEndpoint {
 
     private Router routes() {
         Router router = Router.router(vertx);
-        router.post("/mutate")
-                .handler(BodyHandler.create(false).setBodyLimit(MAX_REVIEW_BYTES))
-                .blockingHandler(this::review, false)
-                .failureHandler(this::failed);
+        Map.<String, Function<byte[], PodAdmission.Response>>of(
+                        "/mutate", admission::review, "/size", admission::reviewSize)
+                .forEach((path, answer) -> router.post(path)
+                        .handler(BodyHandler.create(false).setBodyLimit(MAX_REVIEW_BYTES))
+                        .blockingHandler(context -> review(context, answer), false)
+                        .failureHandler(this::failed));
         return router;
     }
 
@@ -95,10 +99,10 @@ final class HttpsEndpoint {
         }
     }
 
-    private void review(RoutingContext context) {
+    private void review(RoutingContext context, Function<byte[], PodAdmission.Response> answer) {
         Timer.Sample started = Timer.start(meters);
         Buffer body = context.body().buffer();
-        PodAdmission.Response response = admission.review(body == null ? new byte[0] : body.getBytes());
+        PodAdmission.Response response = answer.apply(body == null ? new byte[0] : body.getBytes());
         count(response.outcome());
         if (!Set.of("trial", "cordon").contains(response.outcome())) {
             started.stop(latency);

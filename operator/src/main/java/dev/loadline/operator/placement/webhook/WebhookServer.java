@@ -56,7 +56,8 @@ class WebhookServer implements HealthCheck {
             Vertx vertx,
             Clock clock,
             MeterRegistry meters) {
-        var admission = new PodAdmission(cluster.placement(), clock).beforeCordon(cordons::beforeCordon);
+        var admission =
+                new PodAdmission(cluster.placement(), cluster.sizing(), clock).beforeCordon(cordons::beforeCordon);
         endpoint = new HttpsEndpoint(vertx, admission, meters, config.host(), config.port());
         Duration share = config.certValidity().dividedBy(ROUNDS_PER_VALIDITY);
         round = Collections.min(List.of(LONGEST_ROUND, Collections.max(List.of(SHORTEST_ROUND, share))));

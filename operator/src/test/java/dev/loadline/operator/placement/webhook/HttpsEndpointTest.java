@@ -36,12 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 class HttpsEndpointTest {
     private final Vertx vertx = Vertx.vertx();
     private final ServingCertificate first = issue();
-    private final HttpsEndpoint endpoint = new HttpsEndpoint(
-            vertx,
-            new PodAdmission(new TestCluster().placement, InstantSource.system()),
-            new SimpleMeterRegistry(),
-            "127.0.0.1",
-            0);
+    private final HttpsEndpoint endpoint =
+            new HttpsEndpoint(vertx, admissionOf(new TestCluster()), new SimpleMeterRegistry(), "127.0.0.1", 0);
 
     @AfterEach
     void stop() {
@@ -142,5 +138,9 @@ class HttpsEndpointTest {
 
     private static ServingCertificate issue() {
         return ServingCertificate.issue(List.of("127.0.0.1"), Instant.now(), Duration.ofDays(1));
+    }
+
+    private static PodAdmission admissionOf(TestCluster cluster) {
+        return new PodAdmission(cluster.placement, cluster.state.sizing(), InstantSource.system());
     }
 }

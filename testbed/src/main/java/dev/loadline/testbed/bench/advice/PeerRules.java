@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 
 /** The default rules of two other sizers, as their documents and sources give them. These are their rules, and not their programs. */
-final class PeerRules {
+public final class PeerRules {
     private static final int STEPS_AN_HOUR = 3600 / Trace.STEP_SECONDS;
     private static final double MARGIN = 1.15;
     private static final double VPA_BUCKET_RATIO = 1.05;
@@ -35,12 +36,9 @@ final class PeerRules {
 
     /** The 90th percentile of CPU and of each day's peak of memory, with a half-life of a day. */
     static CpuAndMemory vpa(List<CpuAndMemory> past) {
-        var cores = new TreeMap<Integer, Double>();
         var bytes = new TreeMap<Integer, Double>();
         double dayPeak = 0;
         for (int step = 0; step < past.size(); step++) {
-            double weight = Math.pow(2, (double) (step - past.size()) / Trace.STEPS_A_DAY);
-            cores.merge(bucket(past.get(step).cores(), 0.01), weight, Double::sum);
             dayPeak = Math.max(dayPeak, past.get(step).bytes());
             if ((step + 1) % Trace.STEPS_A_DAY == 0 || step + 1 == past.size()) {
                 int day = step / Trace.STEPS_A_DAY;
@@ -49,9 +47,22 @@ final class PeerRules {
                 dayPeak = 0;
             }
         }
-        return new CpuAndMemory(p90(cores, 0.01), p90(bytes, 1e7))
-                .times(MARGIN)
-                .atLeast(new CpuAndMemory(0.025, 250 * MIB));
+        return new CpuAndMemory(
+                vpaCores(past.stream().mapToDouble(CpuAndMemory::cores).toArray())
+                        .applyAsDouble(0.9),
+                Math.max(250 * MIB, MARGIN * quantile(0.9, bytes, 1e7)));
+    }
+
+    /** For a quantile of the CPU of those steps, what the VPA makes of it: 0.9 gives its target, and 0.5 and 0.95 its bounds. */
+    public static DoubleUnaryOperator vpaCores(double[] past) {
+        var cores = new TreeMap<Integer, Double>();
+        for (int step = 0; step < past.length; step++) {
+            cores.merge(
+                    bucket(past[step], 0.01),
+                    Math.pow(2, (double) (step - past.length) / Trace.STEPS_A_DAY),
+                    Double::sum);
+        }
+        return share -> Math.max(0.025, MARGIN * quantile(share, cores, 0.01));
     }
 
     /** The 95th percentile of CPU and the peak of memory, over 14 days. */
@@ -70,9 +81,9 @@ final class PeerRules {
     }
 
     /** The end of the bucket that holds it. */
-    private static double p90(SortedMap<Integer, Double> weights, double firstSize) {
-        double left =
-                0.9 * weights.values().stream().mapToDouble(Double::doubleValue).sum();
+    private static double quantile(double share, SortedMap<Integer, Double> weights, double firstSize) {
+        double left = share
+                * weights.values().stream().mapToDouble(Double::doubleValue).sum();
         int found = weights.lastKey();
         for (var bucket : weights.entrySet()) {
             left -= bucket.getValue();

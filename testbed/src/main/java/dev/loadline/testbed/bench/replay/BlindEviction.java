@@ -1,6 +1,9 @@
 package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.testbed.bench.replay.load.Trace;
+import dev.loadline.testbed.bench.replay.stepped.ReplayNode;
+import dev.loadline.testbed.bench.replay.stepped.ReplayPod;
+import dev.loadline.testbed.bench.replay.stepped.SteppedClock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

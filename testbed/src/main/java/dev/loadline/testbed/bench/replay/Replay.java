@@ -1,10 +1,17 @@
 package dev.loadline.testbed.bench.replay;
 
+import dev.loadline.api.Keys;
 import dev.loadline.core.disruption.rebalance.Rebalancer;
+import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.testbed.bench.replay.api.ClusterSlice;
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;
 import dev.loadline.testbed.bench.replay.load.Scenario;
 import dev.loadline.testbed.bench.replay.load.Workload;
+import dev.loadline.testbed.bench.replay.stepped.ReplayNode;
+import dev.loadline.testbed.bench.replay.stepped.ReplayPods;
+import dev.loadline.testbed.bench.replay.stepped.SteppedClock;
+import dev.loadline.testbed.bench.replay.stepped.SteppedMoves;
+import dev.loadline.testbed.bench.replay.stepped.SteppedOperator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +23,6 @@ final class Replay {
 
     /** Deployments arrive one by one, so that each is running when the next comes. */
     private static final int ARRIVAL_SECONDS = 60;
-
-    /** A move's steps are this far apart. */
-    private static final int MOVE_STEP_SECONDS = 3;
 
     private final Way way;
     private final Random random;
@@ -51,9 +55,14 @@ final class Replay {
     /** Plays until the clock ends. The name is for the namespace and the nodes, and so must be new to the plane. */
     static Score play(
             SharedControlPlane plane, String name, Way way, Scenario scenario, SteppedClock clock, long seed) {
-        SteppedOperator operator = way.usesLoadline() ? new SteppedOperator(way, clock) : null;
-        try (ClusterSlice cluster =
-                plane.slice(name, Scenario.NODE_CORES, operator == null ? null : operator::review)) {
+        SteppedOperator operator = way.usesLoadline()
+                ? new SteppedOperator(way.settings(), way.policy(), WorkloadSettings.storing(0), clock)
+                : null;
+        try (ClusterSlice cluster = plane.slice(
+                name,
+                Scenario.NODE_CORES,
+                operator == null ? Map.of() : Map.of(Keys.HINTS, "enabled"),
+                operator == null ? null : operator::review)) {
             if (operator != null) {
                 operator.follow(cluster.namespace(), cluster.nodes());
             }
@@ -64,7 +73,7 @@ final class Replay {
             while (clock.tick()) {
                 replay.tick();
                 if (rebalancer != null) {
-                    replay.rebalance(rebalancer);
+                    SteppedMoves.pass(rebalancer, clock);
                 }
             }
             return new Score(
@@ -79,7 +88,7 @@ final class Replay {
 
     /** Scores and measures the tick that has passed, and then acts. */
     private void tick() {
-        if (clock.secondDay()) {
+        if (clock.scored()) {
             nodes.values().forEach(this::score);
             pendingPodSeconds += pods.pending() * SteppedClock.TICK_SECONDS;
         }
@@ -100,12 +109,6 @@ final class Replay {
         if (way == Way.BLIND && BlindEviction.isDue(clock)) {
             BlindEviction.victims(nodes.values(), clock.step(), random).forEach(pods::evict);
         }
-    }
-
-    private void rebalance(Rebalancer rebalancer) {
-        do {
-            rebalancer.pass(() -> true, () -> true);
-        } while (rebalancer.isMidMove() && clock.nudge(MOVE_STEP_SECONDS));
     }
 
     private void score(ReplayNode node) {

@@ -2,6 +2,8 @@ package dev.loadline.testbed.bench.replay;
 
 import dev.loadline.testbed.bench.replay.api.SharedControlPlane;
 import dev.loadline.testbed.bench.replay.load.Scenario;
+import dev.loadline.testbed.bench.replay.load.Trace;
+import dev.loadline.testbed.bench.replay.stepped.SteppedClock;
 import dev.loadline.testbed.process.DaemonThreads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,7 +35,7 @@ final class Replays {
         for (int seed = 0; seed < scenarios.size(); seed++) {
             for (Way way : ways) {
                 if (way != Way.BLIND || seed == 0) {
-                    runs.add(new Run(way, seed, new SteppedClock()));
+                    runs.add(new Run(way, seed, new SteppedClock(Trace.STEPS)));
                 }
             }
         }
@@ -68,8 +70,10 @@ final class Replays {
     }
 
     private static void printProgress(List<Run> runs) {
-        double seconds =
-                runs.stream().mapToInt(run -> run.clock().seconds()).average().orElse(0);
-        System.err.printf("%.0f%% of %d replays played%n", 100 * seconds / SteppedClock.END_SECONDS, runs.size());
+        double share = runs.stream()
+                .mapToDouble(run -> run.clock().progress())
+                .average()
+                .orElse(0);
+        System.err.printf("%.0f%% of %d replays played%n", 100 * share, runs.size());
     }
 }

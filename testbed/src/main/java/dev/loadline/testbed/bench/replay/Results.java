@@ -3,6 +3,7 @@ package dev.loadline.testbed.bench.replay;
 import dev.loadline.testbed.bench.Report;
 import dev.loadline.testbed.bench.Table;
 import dev.loadline.testbed.bench.replay.load.Scenario;
+import dev.loadline.testbed.bench.replay.stepped.Moves;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -93,7 +94,7 @@ record Results(Map<Way, List<Score>> scores) {
         } else {
             report.atMost("moves a pod a day", evictionsPerPodDay(Way.MOVES), targets.movesPerPodDay, "");
         }
-        Score.Moves moves = Score.sum(of(Way.MOVES)).moves();
+        Moves moves = Score.sum(of(Way.MOVES)).moves();
         report.check(
                 "landed back",
                 "%d of %d".formatted(moves.landedBack(), moves.count()),
@@ -125,7 +126,7 @@ record Results(Map<Way, List<Score>> scores) {
     }
 
     private double landedBackPercent(Way way) {
-        Score.Moves moves = Score.sum(of(way)).moves();
+        Moves moves = Score.sum(of(way)).moves();
         return 100.0 * moves.landedBack() / Math.max(1, moves.count());
     }
 

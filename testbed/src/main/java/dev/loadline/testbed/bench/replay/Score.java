@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.replay;
 
+import dev.loadline.testbed.bench.replay.stepped.Moves;
 import java.util.List;
 
 /**
@@ -17,24 +18,6 @@ record Score(
         double emptyNodeHours,
         double pendingPodMinutes,
         Moves moves) {
-
-    /**
-     * Moves that were started, or pods that were evicted.
-     *
-     * @param landedBack those whose replacement got the same node
-     * @param missingPodSeconds for how long workloads had fewer Ready pods because of them, on either day
-     */
-    record Moves(int count, int landedBack, int undone, int missingPodSeconds) {
-        static final Moves NONE = new Moves(0, 0, 0, 0);
-
-        Moves plus(Moves other) {
-            return new Moves(
-                    count + other.count,
-                    landedBack + other.landedBack,
-                    undone + other.undone,
-                    missingPodSeconds + other.missingPodSeconds);
-        }
-    }
 
     static Score sum(List<Score> scores) {
         return new Score(

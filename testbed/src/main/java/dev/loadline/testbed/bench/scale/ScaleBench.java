@@ -39,6 +39,11 @@ public final class ScaleBench implements Callable<Integer> {
             description = "Measures the cost of 10,000 workloads, as a run with no sizes does too.")
     boolean workloads;
 
+    @Option(
+            names = "--sizing",
+            description = "Measures the cost of resizing 10,000 pods, as a run with no sizes does too.")
+    boolean sizing;
+
     @Option(names = "--trial", description = "For tuning: counts no writes, and times the CPU for one minute only.")
     boolean trial;
 
@@ -66,7 +71,7 @@ public final class ScaleBench implements Callable<Integer> {
                     "There is no %s. Give --baseline a directory such as operator/target/quarkus-app.%n", baselineJar);
             return CommandLine.ExitCode.USAGE;
         }
-        boolean all = sizes.isEmpty() && !workloads;
+        boolean all = sizes.isEmpty() && !workloads && !sizing;
         var chosen = all ? List.of("100", "1000", "5000").stream().map(ClusterSize::parse) : sizes.stream();
         var report = new Report(trial ? "Scale, a trial" : "Scale");
         new ScaleRun(report, baselineJar, values, trial)
@@ -75,6 +80,9 @@ public final class ScaleBench implements Callable<Integer> {
                         .toList());
         if (workloads || (all && !trial)) {
             WorkloadsRun.measure(report, values);
+        }
+        if (sizing || (all && !trial)) {
+            SizingRun.measure(report, values);
         }
         System.out.printf("%n%s", report);
         return report.exitCode();

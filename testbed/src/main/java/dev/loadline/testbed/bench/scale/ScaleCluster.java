@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.cluster.MergePatch;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.Metrics;
 import dev.loadline.testbed.sim.ResourceUsage;
@@ -25,6 +26,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,6 +43,7 @@ final class ScaleCluster implements AutoCloseable {
     private final EtcdPods etcd;
     private final Map<Integer, Deque<ScalePod>> oldestFirstByWorkload = new HashMap<>();
     private final Map<String, List<Pod>> podsByNode = new ConcurrentHashMap<>();
+    private Consumer<ObjectNode> sizing = pod -> {};
     private int nextPodId;
     private volatile boolean podsReported = true;
     private volatile double noisePoints = NOISE_POINTS;
@@ -141,9 +145,29 @@ final class ScaleCluster implements AutoCloseable {
         podsOn(old.node()).removeIf(pod -> pod.getMetadata().getUid().equals(old.uid()));
         ScalePod added = register(workload, node);
         var json = tree(added);
+        sizing.accept(json);
         annotations.forEach(json.withObjectProperty("metadata").withObjectProperty("annotations")::put);
         etcd.write(Map.of(added, json.toString()), List.of(old));
         return added;
+    }
+
+    /** Opts every namespace in, and rewrites every pod as the webhook and a kubelet that can resize would have left it. */
+    void sizePods(Consumer<ObjectNode> edit) {
+        sizing = edit;
+        List<ScalePod> pods =
+                oldestFirstByWorkload.values().stream().flatMap(Deque::stream).toList();
+        pods.stream()
+                .map(ScalePod::namespace)
+                .distinct()
+                .forEach(name -> MergePatch.send(
+                        bed.client(),
+                        "/api/v1/namespaces/" + name,
+                        Map.of("metadata", Map.of("labels", Map.of(Keys.SIZING, "enabled")))));
+        store(pods, text -> {
+            ObjectNode pod = JSON.unmarshal(text, ObjectNode.class);
+            edit.accept(pod);
+            return pod.toString();
+        });
     }
 
     /** Since the API server started, by its own count, refused writes included. */
@@ -180,11 +204,15 @@ final class ScaleCluster implements AutoCloseable {
                                 .endMetadata()
                                 .build())
                         .create());
+        store(pods, json -> json);
+    }
+
+    private void store(List<ScalePod> pods, UnaryOperator<String> edit) {
         Instant created = Instant.now().minus(Duration.ofHours(1));
         for (int from = 0; from < pods.size(); from += EtcdPods.BATCH) {
             var batch = new HashMap<ScalePod, String>();
             pods.subList(from, Math.min(pods.size(), from + EtcdPods.BATCH))
-                    .forEach(pod -> batch.put(pod, templates.json(pod, created)));
+                    .forEach(pod -> batch.put(pod, edit.apply(templates.json(pod, created))));
             etcd.write(batch, List.of());
         }
         ScalePod last = pods.get(pods.size() - 1);

@@ -8,6 +8,11 @@ import dev.loadline.testbed.bench.replay.load.MadeUpTrace;
 import dev.loadline.testbed.bench.replay.load.Scenario;
 import dev.loadline.testbed.bench.replay.load.Trace;
 import dev.loadline.testbed.bench.replay.load.Workload;
+import dev.loadline.testbed.bench.replay.stepped.Moves;
+import dev.loadline.testbed.bench.replay.stepped.ReplayNode;
+import dev.loadline.testbed.bench.replay.stepped.ReplayPod;
+import dev.loadline.testbed.bench.replay.stepped.ReplayPods;
+import dev.loadline.testbed.bench.replay.stepped.SteppedClock;
 import dev.loadline.testbed.cluster.FakeNode;
 import dev.loadline.testbed.e2e.EndToEnd;
 import java.util.Arrays;
@@ -44,7 +49,7 @@ class ReplayIT {
 
             assertThat(scores.get(Way.HINTS))
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("emptyNodeHours")
-                    .containsExactly(new Score(2, 2, 16, 0, 0, Score.Moves.NONE));
+                    .containsExactly(new Score(2, 2, 16, 0, 0, Moves.NONE));
             assertThat(scores.get(Way.STOCK))
                     .singleElement()
                     .extracting(Score::hotNodeHours)
@@ -82,9 +87,9 @@ class ReplayIT {
                 .map(replicas -> new Workload("w" + replicas, span, Collections.nCopies(replicas, 1.0), 2, Set.of()))
                 .toList();
         var random = new Random(1);
-        var clock = new SteppedClock();
+        var clock = new SteppedClock(Trace.STEPS);
         try (var plane = new SharedControlPlane();
-                ClusterSlice cluster = plane.slice("mixed", List.of(8, 8, 16), null)) {
+                ClusterSlice cluster = plane.slice("mixed", List.of(8, 8, 16), Map.of(), null)) {
             Map<String, ReplayNode> nodes =
                     cluster.nodes().stream().collect(Collectors.toMap(FakeNode::name, size -> new ReplayNode(size, 1)));
             var pods = new ReplayPods(clock, cluster, null, nodes);
@@ -142,8 +147,8 @@ class ReplayIT {
         try (var plane = new SharedControlPlane()) {
             var scores = Replays.play(plane, EnumSet.of(Way.MOVES, Way.BLIND), List.of(scenario));
 
-            Score.Moves evictions = scores.get(Way.BLIND).get(0).moves();
-            assertThat(scores.get(Way.MOVES).get(0).moves()).isEqualTo(new Score.Moves(1, 0, 0, 0));
+            Moves evictions = scores.get(Way.BLIND).get(0).moves();
+            assertThat(scores.get(Way.MOVES).get(0).moves()).isEqualTo(new Moves(1, 0, 0, 0));
             assertThat(evictions.missingPodSeconds()).isPositive().isEqualTo(30 * evictions.count());
         }
     }

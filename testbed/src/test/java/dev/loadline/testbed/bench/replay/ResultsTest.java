@@ -3,6 +3,7 @@ package dev.loadline.testbed.bench.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.testbed.bench.Report;
+import dev.loadline.testbed.bench.replay.stepped.Moves;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -51,14 +52,14 @@ class ResultsTest {
                         Way.STOCK,
                         List.of(score(400, 100, 0)),
                         Way.MOVES,
-                        List.of(new Score(400, hours, 0, 0, 0, new Score.Moves(moves, back, undone, missing))))))
+                        List.of(new Score(400, hours, 0, 0, 0, new Moves(moves, back, undone, missing))))))
                 .check(Results.Targets.of(true, 0.5), report);
 
         assertThat(report.exitCode()).isEqualTo(exitCode);
     }
 
     private static Score score(int pods, double hotNodeHours, double unmetCoreHours) {
-        return new Score(pods, hotNodeHours, unmetCoreHours, 0, 0, Score.Moves.NONE);
+        return new Score(pods, hotNodeHours, unmetCoreHours, 0, 0, Moves.NONE);
     }
 
     /** No Loadline has 100 node-hours over both seeds, and hints have 1 in the second. */

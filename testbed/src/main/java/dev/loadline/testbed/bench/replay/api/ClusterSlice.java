@@ -1,5 +1,6 @@
 package dev.loadline.testbed.bench.replay.api;
 
+import dev.loadline.api.Keys;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.model.node.NodeTaint;
 import dev.loadline.operator.disruption.PodWriter;
@@ -9,6 +10,7 @@ import dev.loadline.testbed.cluster.MergePatch;
 import dev.loadline.testbed.process.Wait;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.HashMap;
 import java.util.List;
@@ -38,12 +40,12 @@ public final class ClusterSlice implements AutoCloseable {
             KubernetesClient client,
             String name,
             List<Integer> nodeCores,
-            boolean hinted,
+            Map<String, String> labels,
             BlockingQueue<PodEvent> events) {
         this.client = client;
         this.name = name;
         this.events = events;
-        namespace = client.resource(Manifests.namespace(name, hinted)).create();
+        namespace = client.resource(Manifests.namespace(name, labels)).create();
         nodes = IntStream.range(0, nodeCores.size())
                 .mapToObj(index -> Manifests.node(name, index, nodeCores.get(index)))
                 .toList();
@@ -67,9 +69,32 @@ public final class ClusterSlice implements AutoCloseable {
         return nodes;
     }
 
+    public boolean isHinted() {
+        return namespace.getMetadata().getLabels().containsKey(Keys.HINTS);
+    }
+
+    /** The index must be new. */
+    public FakeNode addNode(int index, int cores) {
+        FakeNode node = Manifests.node(name, index, cores);
+        client.resource(node.toNode()).create();
+        return node;
+    }
+
+    public void cordon(String node) {
+        MergePatch.send(client, "/api/v1/nodes/" + node, Map.of("spec", Map.of("unschedulable", true)));
+    }
+
+    public void removeNode(String node) {
+        client.nodes().withName(node).delete();
+    }
+
+    public Deployment deploymentOf(Workload workload) {
+        return Manifests.deployment(name, workload);
+    }
+
     /** Its pods are of revision 0. */
     public void create(Workload workload) {
-        client.resource(Manifests.deployment(name, workload)).create();
+        client.resource(deploymentOf(workload)).create();
     }
 
     public void rollOut(Workload workload, int revision) {

@@ -21,6 +21,9 @@ final class Manifests {
 
     static final String WORKLOAD_LABEL = "app";
 
+    /** On a namespace: whether the webhook is called for its pods. */
+    static final String REVIEWED_LABEL = "reviewed";
+
     /** So much that memory decides nothing. */
     private static final int MEMORY_GIB_PER_CORE = 64;
 
@@ -28,11 +31,11 @@ final class Manifests {
 
     private Manifests() {}
 
-    static Namespace namespace(String name, boolean hinted) {
+    static Namespace namespace(String name, Map<String, String> labels) {
         return new NamespaceBuilder()
                 .withNewMetadata()
                 .withName(name)
-                .withLabels(hinted ? Map.of(Keys.HINTS, "enabled") : Map.of())
+                .withLabels(labels)
                 .endMetadata()
                 .build();
     }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -44,8 +45,14 @@ public final class SharedControlPlane implements AutoCloseable {
     }
 
     /** Gives a replay a namespace and nodes of its own. With an {@code admission}, that reviews each of its pods. */
-    public ClusterSlice slice(String name, List<Integer> nodeCores, @Nullable UnaryOperator<byte[]> admission) {
-        var slice = new ClusterSlice(client, name, nodeCores, admission != null, eventsIn(name));
+    public ClusterSlice slice(
+            String name,
+            List<Integer> nodeCores,
+            Map<String, String> labels,
+            @Nullable UnaryOperator<byte[]> admission) {
+        var all = new HashMap<>(labels);
+        all.put(Manifests.REVIEWED_LABEL, Boolean.toString(admission != null));
+        var slice = new ClusterSlice(client, name, nodeCores, all, eventsIn(name));
         if (admission != null) {
             webhook.route(name, admission);
         }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.loadline.api.Keys;
 import dev.loadline.testbed.net.Loopback;
 import dev.loadline.testbed.process.DaemonThreads;
 import dev.loadline.testbed.process.Wait;
@@ -36,7 +35,7 @@ final class WebhookRouter implements AutoCloseable {
                 failurePolicy: Fail
                 timeoutSeconds: 30
                 sideEffects: NoneOnDryRun
-                namespaceSelector: {matchLabels: {%s: enabled}}
+                namespaceSelector: {matchLabels: {%s: "true"}}
                 rules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
                 clientConfig: {url: "https://%s:%d/", caBundle: %s}
             """;
@@ -68,9 +67,13 @@ final class WebhookRouter implements AutoCloseable {
     void register(KubernetesClient client, String authorityPem) {
         String bundle = Base64.getEncoder().encodeToString(authorityPem.getBytes(UTF_8));
         client.resource(CONFIGURATION.formatted(
-                        Keys.HINTS, Loopback.HOST, server.getAddress().getPort(), bundle))
+                        Manifests.REVIEWED_LABEL,
+                        Loopback.HOST,
+                        server.getAddress().getPort(),
+                        bundle))
                 .create();
-        client.resource(Manifests.namespace(TRIAL_NAMESPACE, true)).create();
+        client.resource(Manifests.namespace(TRIAL_NAMESPACE, Map.of(Manifests.REVIEWED_LABEL, "true")))
+                .create();
         Wait.patiently("a call of the webhook").until(() -> {
             client.resource(Manifests.probe(TRIAL_NAMESPACE, "none")).dryRun().create();
             return called;

@@ -10,9 +10,13 @@ public final class MadeUpTrace {
     private MadeUpTrace() {}
 
     public static Trace of(long seed) {
+        return of(seed, Trace.STEPS);
+    }
+
+    public static Trace of(long seed, int steps) {
         var random = new Random(seed);
         return Trace.of(
-                Stream.generate(() -> series(random, Trace.STEPS)).limit(SERIES).toList());
+                Stream.generate(() -> series(random, steps)).limit(SERIES).toList(), steps);
     }
 
     /** Cores, step by step. */

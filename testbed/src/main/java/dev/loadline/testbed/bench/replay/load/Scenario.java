@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -34,7 +35,7 @@ public record Scenario(List<Workload> workloads) {
         var drawn = new ArrayList<Workload>();
         double usedCores = 0;
         while (usedCores < load * TOTAL_CORES) {
-            Workload workload = draw("w" + drawn.size(), trace, random);
+            Workload workload = draw("w" + drawn.size(), trace, random, () -> Math.pow(3, random.nextDouble(-1, 1)));
             drawn.add(workload);
             usedCores += workload.meanCores();
         }
@@ -49,6 +50,18 @@ public record Scenario(List<Workload> workloads) {
                 .toList());
     }
 
+    /** Deployments that use so many cores in all. The median one requests three times its mean use, and one in twelve less than it. */
+    public static Scenario overRequested(Trace trace, double cores, long seed) {
+        var random = new Random(seed);
+        var drawn = new ArrayList<Workload>();
+        while (drawn.stream().mapToDouble(Workload::meanCores).sum() < cores) {
+            Workload workload =
+                    draw("w" + drawn.size(), trace, random, () -> 3 * Math.exp(0.8 * random.nextGaussian()));
+            drawn.add(workload.withRequest(Math.min(Trace.MAX_CORES, workload.requestCores())));
+        }
+        return new Scenario(List.copyOf(drawn));
+    }
+
     /** Of all cores. The cap on a pod's request can leave it under what was asked for. */
     public double requestedShare() {
         return workloads.stream()
@@ -61,12 +74,12 @@ public record Scenario(List<Workload> workloads) {
         return workloads.stream().mapToInt(Workload::replicas).sum();
     }
 
-    private static Workload draw(String name, Trace trace, Random random) {
+    private static Workload draw(String name, Trace trace, Random random, DoubleSupplier requestOverUse) {
         Trace.Span use = trace.spans().get(random.nextInt(trace.spans().size()));
         List<Double> shares =
                 random.doubles(random.nextInt(2, 9), 0.8, 1.2).boxed().toList();
-        double request = use.meanCores() * Math.pow(3, random.nextDouble(-1, 1));
-        Set<Integer> rollouts = IntStream.range(1, Trace.STEPS)
+        double request = use.meanCores() * requestOverUse.getAsDouble();
+        Set<Integer> rollouts = IntStream.range(1, use.steps())
                 .filter(step -> random.nextDouble() < ROLLOUTS_A_DAY / Trace.STEPS_A_DAY)
                 .boxed()
                 .collect(toUnmodifiableSet());

@@ -5,10 +5,12 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 
-/** The CPU use that workloads can follow: every two days in a row of one machine or job that is not idle. */
+/** The CPU use that workloads can follow: every so many days in a row of one machine or job that is not idle. */
 public record Trace(List<Span> spans) {
     public static final int STEP_SECONDS = 300;
     public static final int STEPS_A_DAY = 288;
+
+    /** Of a replay. */
     public static final int STEPS = 2 * STEPS_A_DAY;
 
     /** The most that a series counts for, and that a pod requests. */
@@ -19,12 +21,12 @@ public record Trace(List<Span> spans) {
     /** Between the 1.2 of the bursty public trace and the 0.12 of the smooth one. */
     private static final double BURSTY_VARIATION = 0.4;
 
-    /** Two days of one series. */
+    /** Some days of one series. */
     public static final class Span {
         private final double[] cores;
 
-        private Span(double[] series, int start) {
-            cores = Arrays.stream(series, start, start + STEPS)
+        private Span(double[] series, int start, int steps) {
+            cores = Arrays.stream(series, start, start + steps)
                     .map(value -> Math.min(MAX_CORES, value))
                     .toArray();
         }
@@ -34,7 +36,11 @@ public record Trace(List<Span> spans) {
         }
 
         public double meanCores() {
-            return Arrays.stream(cores).sum() / STEPS;
+            return Arrays.stream(cores).sum() / cores.length;
+        }
+
+        public int steps() {
+            return cores.length;
         }
 
         private double variation() {
@@ -42,17 +48,22 @@ public record Trace(List<Span> spans) {
             return Math.sqrt(Arrays.stream(cores)
                                     .map(value -> (value - mean) * (value - mean))
                                     .sum()
-                            / STEPS)
+                            / cores.length)
                     / mean;
         }
     }
 
-    /** From each series' cores, step by step. */
+    /** From each series' cores, step by step, for a replay. */
     public static Trace of(Collection<double[]> allSeries) {
+        return of(allSeries, STEPS);
+    }
+
+    /** The same, with spans of that many steps. */
+    public static Trace of(Collection<double[]> allSeries, int steps) {
         var spans = new ArrayList<Span>();
         for (double[] series : allSeries) {
-            for (int start = 0; start + STEPS <= series.length; start += STEPS_A_DAY) {
-                spans.add(new Span(series, start));
+            for (int start = 0; start + steps <= series.length; start += STEPS_A_DAY) {
+                spans.add(new Span(series, start, steps));
             }
         }
         spans.removeIf(span -> span.meanCores() < MIN_MEAN_CORES);

@@ -42,12 +42,19 @@ public final class TraceFile {
 
     /** Throws a {@link BadTraceException} if the file cannot be used. */
     public static Trace read(Path file) {
-        Trace trace = Trace.of(rowsByJob(file, TraceRows.CPU_ALONE).stream()
-                .map(rows -> rows.stream().mapToDouble(Row::cores).toArray())
-                .toList());
+        return read(file, Trace.STEPS);
+    }
+
+    /** The same, with spans of that many steps. */
+    public static Trace read(Path file, int steps) {
+        Trace trace = Trace.of(
+                rowsByJob(file, TraceRows.CPU_ALONE).stream()
+                        .map(rows -> rows.stream().mapToDouble(Row::cores).toArray())
+                        .toList(),
+                steps);
         if (trace.spans().isEmpty()) {
-            throw new BadTraceException("no series has two days (%d steps) that average %s cores or more"
-                    .formatted(Trace.STEPS, Trace.MIN_MEAN_CORES));
+            throw new BadTraceException("no series has %d days (%d steps) that average %s cores or more"
+                    .formatted(steps / Trace.STEPS_A_DAY, steps, Trace.MIN_MEAN_CORES));
         }
         return trace;
     }

@@ -23,7 +23,7 @@ public record Workload(String name, Trace.Span use, List<Double> shares, double 
         return use.cores(step) * shares.get(replica);
     }
 
-    /** Of all its replicas, over both days. */
+    /** Of all its replicas, over all days. */
     double meanCores() {
         return use.meanCores()
                 * shares.stream().mapToDouble(Double::doubleValue).sum();

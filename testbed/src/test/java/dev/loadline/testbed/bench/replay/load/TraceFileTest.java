@@ -119,7 +119,7 @@ class TraceFileTest {
 
     @Test
     void refusesATraceOfLessThanTwoDays() {
-        assertThatThrownBy(() -> read(HEADER + rows("a", 575, 1))).hasMessageStartingWith("no series has two days");
+        assertThatThrownBy(() -> read(HEADER + rows("a", 575, 1))).hasMessageStartingWith("no series has 2 days");
     }
 
     /** One core more in every odd step, so that the order of the steps shows. */

@@ -1,4 +1,4 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.testbed.bench.replay.api.ClusterSlice;

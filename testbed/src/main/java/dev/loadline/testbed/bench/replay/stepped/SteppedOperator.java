@@ -1,4 +1,4 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.api.Keys;
 import dev.loadline.api.NodeResourceStatsStatus;
@@ -18,6 +18,9 @@ import dev.loadline.core.nodeload.NodeAssessor;
 import dev.loadline.core.nodeload.level.AssessmentTime;
 import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.admission.PodAdmission;
+import dev.loadline.core.placement.cache.PlacementSettings;
+import dev.loadline.core.resize.ResizingAdvice;
+import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.store.WorkloadSettings;
 import dev.loadline.testbed.cluster.FakeNode;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -29,15 +32,17 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** The operator's own classes on a stepped clock. Objects reach it in process, in the form that its watches give. */
-final class SteppedOperator {
+public final class SteppedOperator {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
     private static final Duration FALL_AFTER = Duration.ofSeconds(30);
     private static final LabelsAndTaints.Options LABELS = new LabelsAndTaints.Options(Keys.OVERLOADED_TAINT, true);
@@ -56,59 +61,96 @@ final class SteppedOperator {
     private final Map<String, Map<String, Object>> statuses = new HashMap<>();
     private final Set<String> toAssess = new LinkedHashSet<>();
 
-    SteppedOperator(Way way, SteppedClock time) {
+    /** {@code policy} is the part of the LoadPolicy's spec that differs from the defaults. */
+    public SteppedOperator(
+            PlacementSettings placement, Map<String, ?> policy, WorkloadSettings workloads, SteppedClock time) {
         clock = time.withZone(ZoneOffset.UTC);
         cluster = ClusterState.of(
                 new InstallOptions(false, false, false, false, true, true, FALL_AFTER),
-                way.settings(),
+                placement,
                 new HintScope(false, "loadline-system"),
-                WorkloadSettings.storing(0),
+                workloads,
                 clock);
         nodes = cluster.nodes();
-        admission = new PodAdmission(cluster.placement(), clock);
+        admission = new PodAdmission(cluster.placement(), cluster.sizing(), clock);
         cluster.follow();
         nodes.listen(assessor::nodeChanged);
-        var spec = new HashMap<String, Object>(way.policy());
+        var spec = new HashMap<String, Object>(policy);
         spec.put("staleAfter", STALE_AFTER);
         nodes.putPolicy(object("replay", "spec", spec));
     }
 
-    Rebalancer rebalancer(SteppedMoves moves) {
+    public Rebalancer rebalancer(SteppedMoves moves) {
         return new Rebalancer(
                 new Evictor(cluster, moves), moves, moves, new DetachedPods(cluster, moves, moves), READY_TIMEOUT);
     }
 
     /** The record of moves is kept here in memory. */
-    void store(String node, List<PastEviction> evictions) {
+    public void store(String node, List<PastEviction> evictions) {
         status(node).put("evictions", evictions);
         nodes.putStats(object(node, "status", status(node)));
     }
 
-    void follow(Namespace namespace, List<FakeNode> sizes) {
+    public void follow(Namespace namespace, List<FakeNode> sizes) {
         cluster.listers().namespaces.put(namespace);
-        for (FakeNode size : sizes) {
-            Node node = size.toNode();
-            nodeObjects.put(size.name(), node);
-            nodes.putNode(node);
+        sizes.forEach(this::add);
+    }
+
+    public ClusterState cluster() {
+        return cluster;
+    }
+
+    public void add(FakeNode size) {
+        Node node = size.toNode();
+        nodeObjects.put(size.name(), node);
+        nodes.putNode(node);
+    }
+
+    public void cordon(String name) {
+        Node node = Objects.requireNonNull(nodeObjects.get(name));
+        node.getSpec().setUnschedulable(true);
+        nodes.putNode(node);
+    }
+
+    /** Its stats go with it, and so its record of moves. */
+    public void removeNode(String name) {
+        nodeObjects.remove(name);
+        statuses.remove(name);
+        toAssess.remove(name);
+        nodes.removeNode(name);
+        nodes.removeStats(name);
+    }
+
+    /** Makes the writes of WorkloadResourceStats that are due. The objects are kept in memory. */
+    public void storeWorkloads() {
+        Instant now = clock.instant();
+        for (StoredWorkloads.Write write :
+                cluster.workloads().due(Integer.MAX_VALUE, new ResizingAdvice(cluster), now)) {
+            cluster.workloads()
+                    .put(write.namespace(), write.name(), JSON.convertValue(write.status(), Map.class), true, now);
         }
     }
 
-    byte[] review(byte[] body) {
+    public byte[] review(byte[] body) {
         return admission.review(body).body();
     }
 
-    void put(Pod pod) {
+    public byte[] reviewSize(byte[] body) {
+        return admission.reviewSize(body).body();
+    }
+
+    public void put(Pod pod) {
         cluster.pods().put(pod);
     }
 
-    void remove(Pod pod) {
+    public void remove(Pod pod) {
         cluster.pods()
                 .remove(pod.getMetadata().getNamespace() + "/"
                         + pod.getMetadata().getName());
     }
 
     /** Takes a write of the node's agent. */
-    void put(String node, NodeResourceStatsStatus measurements) {
+    public void put(String node, NodeResourceStatsStatus measurements) {
         Map<?, ?> fields = JSON.convertValue(measurements, Map.class);
         Map<String, Object> status = status(node);
         status.keySet().retainAll(NodeResourceStatsStatus.operatorFields());
@@ -118,7 +160,7 @@ final class SteppedOperator {
     }
 
     /** What the leader does about new stats and about timers that have run out: verdicts, and then taints. */
-    void assess() {
+    public void assess() {
         var time = new AssessmentTime(clock.instant(), SteppedClock.START, FALL_AFTER);
         for (String node : nodeObjects.keySet()) {
             assessor.nextTimer(node).filter(at -> !at.isAfter(time.now())).ifPresent(at -> toAssess.add(node));
@@ -126,15 +168,17 @@ final class SteppedOperator {
         if (!toAssess.isEmpty()) {
             toAssess.forEach(node -> assess(node, time));
             toAssess.clear();
-            assessor.allocate(Set.of(), time).forEach(node -> assess(node, time));
+            assessor.allocate(Set.of(), time).stream()
+                    .filter(nodeObjects::containsKey)
+                    .forEach(node -> assess(node, time));
         }
     }
 
-    boolean overloaded(String node) {
+    public boolean overloaded(String node) {
         return state(node).overloaded();
     }
 
-    List<NodeTaint> taints(String node) {
+    public List<NodeTaint> taints(String node) {
         return state(node).node().taints();
     }
 

@@ -1,4 +1,4 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.api.Keys;
 import dev.loadline.api.Workloads;
@@ -20,13 +20,14 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The pods of one replay. The real controllers make and drop them, and they start and end in simulated time. Each change
  * waits until the controllers and the scheduler have nothing left to do, so that time never runs ahead of the cluster.
  */
-final class ReplayPods {
+public final class ReplayPods {
     /** A new pod starts this long after it is bound, and one that is told to end works on for as long. */
     private static final int START_SECONDS = 30;
 
@@ -46,11 +47,11 @@ final class ReplayPods {
     /** The replicas that have yet to start, though a move has taken the pod that they replace. */
     private final Set<ReplayPod> missed = new HashSet<>();
 
-    private Score.Moves moves = Score.Moves.NONE;
+    private Moves moves = Moves.NONE;
 
     private record Due(int atSeconds, Runnable action) {}
 
-    ReplayPods(
+    public ReplayPods(
             SteppedClock clock,
             ClusterSlice cluster,
             @Nullable SteppedOperator operator,
@@ -61,23 +62,68 @@ final class ReplayPods {
         this.nodes = nodes;
     }
 
-    Score.Moves moves() {
+    public Moves moves() {
         return moves;
     }
 
-    int workloads() {
+    public int workloads() {
         return deployments.size();
     }
 
     /** How many pods fit on no node. */
-    int pending() {
+    public int pending() {
         return unbound.size();
     }
 
+    /** Those that fit on no node. */
+    public List<ReplayPod> unbound() {
+        return List.copyOf(unbound);
+    }
+
+    /** Those that the API server has. */
+    public List<ReplayPod> all() {
+        return deployments.values().stream()
+                .flatMap(deployment -> deployment.owned().stream())
+                .toList();
+    }
+
+    /** Whether a disruption budget of one pod would let this one go. */
+    public boolean mayEvict(ReplayPod pod) {
+        ReplayDeployment deployment = deploymentOf(pod);
+        return !pod.detached()
+                && !deployment.rollingOut()
+                && deployment.owned().stream().allMatch(ReplayPod::started)
+                && replacementOfDetached.keySet().stream()
+                        .noneMatch(other ->
+                                other.workload().name().equals(pod.workload().name()));
+    }
+
+    /** Call when there is new room. It waits until the scheduler has bound what fits. */
+    public void schedule() {
+        await(() -> true, () -> "the scheduler");
+    }
+
+    /** After the API server has taken it. The kubelet grants it now, or once there is room. */
+    public void resize(ReplayPod pod, long millicores) {
+        pod.resize(millicores);
+        if (pod.nodeName() == null) {
+            pod.grant();
+        } else {
+            nodeOf(pod).grantResizes().forEach(this::show);
+        }
+        show(pod);
+        schedule();
+    }
+
+    public void annotate(ReplayPod pod, String key, @Nullable String value) {
+        pod.edit(meta -> meta.getAnnotations().compute(key, (same, before) -> value));
+        show(pod);
+    }
+
     /** Call once in each tick. */
-    void startAndEnd() {
+    public void startAndEnd() {
         missed.removeIf(pod -> pod.started() || pod.terminating());
-        moves = moves.plus(new Score.Moves(0, 0, 0, missed.size() * SteppedClock.TICK_SECONDS));
+        moves = moves.plus(new Moves(0, 0, 0, missed.size() * SteppedClock.TICK_SECONDS));
         if (due.isEmpty()) {
             return;
         }
@@ -91,14 +137,14 @@ final class ReplayPods {
         }
     }
 
-    void create(Workload workload) {
+    public void create(Workload workload) {
         var deployment = new ReplayDeployment(workload);
         deployments.put(workload.name(), deployment);
         change(deployment, () -> cluster.create(workload));
     }
 
     /** A workload that has not arrived is passed over. */
-    void rollOut(Workload workload) {
+    public void rollOut(Workload workload) {
         ReplayDeployment deployment = deployments.get(workload.name());
         if (deployment != null) {
             change(deployment, () -> deployment.rollOut(cluster));
@@ -106,13 +152,19 @@ final class ReplayPods {
     }
 
     /** The pod goes first, and its replacement takes over its load when it starts. */
-    void evict(ReplayPod pod) {
+    public void evict(ReplayPod pod) {
         terminate(pod);
-        missed.add(replace(pod, () -> cluster.evict(pod.name())));
+        missed.add(counted(pod, replace(pod, () -> cluster.evict(pod.name()))));
+    }
+
+    /** The same for an eviction that is no move. */
+    public void drain(ReplayPod pod) {
+        terminate(pod);
+        replace(pod, () -> cluster.evict(pod.name()));
     }
 
     /** Once the replacement has started, each of the two carries the replica's whole load. */
-    void detach(ReplayPod pod) {
+    public void detach(ReplayPod pod) {
         PodView before = pod.view();
         pod.edit(meta -> {
             meta.getLabels().remove(Keys.POD_TEMPLATE_HASH);
@@ -120,17 +172,18 @@ final class ReplayPods {
             meta.getOwnerReferences().get(0).setController(false);
         });
         show(pod);
-        replacementOfDetached.put(pod, replace(pod, () -> cluster.write(writer -> writer.detach(before))));
+        replacementOfDetached.put(
+                pod, counted(pod, replace(pod, () -> cluster.write(writer -> writer.detach(before)))));
     }
 
-    void evictDetached(ReplayPod pod) {
+    public void evictDetached(ReplayPod pod) {
         terminate(pod);
         change(deploymentOf(pod), () -> cluster.evict(pod.name()));
         missed.add(Objects.requireNonNull(replacementOfDetached.remove(pod)));
     }
 
     /** The real ReplicaSet chooses which pod it drops. */
-    void putBack(ReplayPod pod) {
+    public void putBack(ReplayPod pod) {
         ReplayDeployment deployment = deploymentOf(pod);
         ReplayPod next = Objects.requireNonNull(replacementOfDetached.remove(pod));
         change(deployment, () -> deployment.tellStarts(cluster));
@@ -147,13 +200,12 @@ final class ReplayPods {
             missed.add(next);
             owned.stream().filter(ReplayPod::terminating).findFirst().ifPresent(next::takeLoadOf);
         }
-        moves = moves.plus(new Score.Moves(0, 0, clock.secondDay() ? 1 : 0, 0));
+        moves = moves.plus(new Moves(0, 0, clock.scored() ? 1 : 0, 0));
     }
 
     void setDeletionCost(ReplayPod pod, @Nullable String cost) {
         cluster.write(writer -> writer.setDeletionCost(pod.view(), cost));
-        pod.edit(meta -> meta.getAnnotations().compute(Keys.POD_DELETION_COST, (key, before) -> cost));
-        show(pod);
+        annotate(pod, Keys.POD_DELETION_COST, cost);
     }
 
     ControllerState controller(ControllerId id) {
@@ -165,7 +217,7 @@ final class ReplayPods {
     }
 
     /** Empty if the API server no longer has it. */
-    Optional<ReplayPod> find(PodView view) {
+    public Optional<ReplayPod> find(PodView view) {
         return Optional.ofNullable(stored.get(view.name()));
     }
 
@@ -175,9 +227,12 @@ final class ReplayPods {
         List<ReplayPod> others = deployment.owned();
         change(deployment, request, () -> !others.containsAll(deployment.owned()));
         List<ReplayPod> owned = deployment.owned();
-        ReplayPod next = owned.get(owned.size() - 1);
-        if (clock.secondDay()) {
-            moves = moves.plus(new Score.Moves(1, Objects.equals(next.nodeName(), pod.nodeName()) ? 1 : 0, 0, 0));
+        return owned.get(owned.size() - 1);
+    }
+
+    private ReplayPod counted(ReplayPod pod, ReplayPod next) {
+        if (clock.scored()) {
+            moves = moves.plus(new Moves(1, Objects.equals(next.nodeName(), pod.nodeName()) ? 1 : 0, 0, 0));
         }
         return next;
     }
@@ -190,10 +245,12 @@ final class ReplayPods {
     private void change(ReplayDeployment deployment, Runnable request, BooleanSupplier tookEffect) {
         writeTaints();
         request.run();
-        while (!tookEffect.getAsBoolean()
-                || !deployment.atRest()
-                || unbound.stream().anyMatch(this::fits)) {
-            take(cluster.nextEvent(() -> deployment + ", with " + unbound.size() + " pods unbound"));
+        await(() -> tookEffect.getAsBoolean() && deployment.atRest(), deployment::toString);
+    }
+
+    private void await(BooleanSupplier done, Supplier<String> what) {
+        while (!done.getAsBoolean() || unbound.stream().anyMatch(this::fits)) {
+            take(cluster.nextEvent(() -> what.get() + ", with " + unbound.size() + " pods unbound"));
         }
         unbound.forEach(this::show);
     }
@@ -218,7 +275,9 @@ final class ReplayPods {
     }
 
     private ReplayPod add(Pod created) {
-        if (operator != null && !created.getMetadata().getAnnotations().containsKey(Keys.HINT_ID)) {
+        if (operator != null
+                && cluster.isHinted()
+                && !created.getMetadata().getAnnotations().containsKey(Keys.HINT_ID)) {
             throw new IllegalStateException("The operator did not review the pod "
                     + created.getMetadata().getName());
         }
@@ -251,6 +310,7 @@ final class ReplayPods {
             return;
         }
         nodeOf(pod).readAfterChange(clock);
+        nodeOf(pod).grantResizes().forEach(this::show);
         show(pod);
         later(() -> {
             nodeOf(pod).remove(pod);

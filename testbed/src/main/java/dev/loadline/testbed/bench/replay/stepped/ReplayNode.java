@@ -1,4 +1,4 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.agent.model.HostStats;
 import dev.loadline.agent.model.PodLoad;
@@ -6,7 +6,6 @@ import dev.loadline.agent.model.Sample;
 import dev.loadline.agent.report.Reporter;
 import dev.loadline.api.Defaults;
 import dev.loadline.api.NodeResourceStatsStatus;
-import dev.loadline.testbed.bench.replay.load.Trace;
 import dev.loadline.testbed.cluster.FakeNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,11 +14,11 @@ import java.util.Optional;
 import java.util.Random;
 
 /** A node's true load, and the real agent's reporting code, which is all that the operator hears from. */
-final class ReplayNode {
+public final class ReplayNode {
     /** A new pod's start and warm-up, and a reading after that. */
     private static final int READ_AFTER_CHANGE_SECONDS = 180;
 
-    static final double HOT_SHARE = Defaults.CPU_OVERLOADED_PERCENT / 100.0;
+    public static final double HOT_SHARE = Defaults.CPU_OVERLOADED_PERCENT / 100.0;
 
     /** The agent rounds to whole percent, so it calls a node overloaded a little before it is hot. */
     private static final double NEARLY_HOT_SHARE = HOT_SHARE - 0.01;
@@ -28,39 +27,72 @@ final class ReplayNode {
     private final Reporter reporter;
     private final List<ReplayPod> pods = new ArrayList<>();
     private int readEachTickUntil;
+    private boolean cordoned;
 
-    ReplayNode(FakeNode size, long seed) {
+    public ReplayNode(FakeNode size, long seed) {
         this.size = size;
         reporter = new Reporter(Reporter.Options.DEFAULTS, new Random(seed));
     }
 
-    String name() {
+    public String name() {
         return size.name();
     }
 
-    int cores() {
+    public int cores() {
         return size.cores();
     }
 
-    void add(ReplayPod pod, SteppedClock clock) {
+    public void add(ReplayPod pod, SteppedClock clock) {
         pods.add(pod);
         readAfterChange(clock);
     }
 
-    List<ReplayPod> pods() {
+    public List<ReplayPod> pods() {
         return List.copyOf(pods);
     }
 
-    /** A pod that ends is gone from the API server at once, and so are its requests. */
-    boolean hasRoomFor(ReplayPod pod) {
-        long requested = pods.stream()
-                .filter(other -> !other.terminating())
-                .mapToLong(other -> other.workload().requestMillicores())
-                .sum();
-        return requested + pod.workload().requestMillicores() <= 1000L * cores();
+    /** As the scheduler counts. A pod that ends is gone from the API server at once, and so are its requests. */
+    public long freeMillicores() {
+        long free = 1000L * cores();
+        for (ReplayPod pod : pods) {
+            free -= pod.terminating() ? 0 : pod.requestMillicores();
+        }
+        return free;
     }
 
-    boolean isEmpty() {
+    boolean hasRoomFor(ReplayPod pod) {
+        return !cordoned && pod.requestMillicores() <= freeMillicores();
+    }
+
+    public void cordon() {
+        cordoned = true;
+    }
+
+    public boolean cordoned() {
+        return cordoned;
+    }
+
+    /** Grants the resizes that there is room for, as its kubelet would, and returns those pods. */
+    List<ReplayPod> grantResizes() {
+        var granted = new ArrayList<ReplayPod>();
+        for (ReplayPod pod : pods) {
+            long rise = pod.requestMillicores() - pod.grantedMillicores();
+            if (rise < 0
+                    || (rise > 0
+                            && rise
+                                            + pods.stream()
+                                                    .filter(other -> !other.terminating())
+                                                    .mapToLong(ReplayPod::grantedMillicores)
+                                                    .sum()
+                                    <= 1000L * cores())) {
+                pod.grant();
+                granted.add(pod);
+            }
+        }
+        return granted;
+    }
+
+    public boolean isEmpty() {
         return pods.isEmpty();
     }
 
@@ -68,12 +100,12 @@ final class ReplayNode {
         readEachTickUntil = clock.seconds() + READ_AFTER_CHANGE_SECONDS;
     }
 
-    void remove(ReplayPod pod) {
+    public void remove(ReplayPod pod) {
         pods.remove(pod);
     }
 
     /** What its pods want. It can be more than the node has. */
-    double demandCores(int step) {
+    public double demandCores(int step) {
         double cores = 0;
         for (ReplayPod pod : pods) {
             cores += pod.demandCores(step);
@@ -85,16 +117,16 @@ final class ReplayNode {
      * Quiet time is skipped: a cool node whose pods stay is read once in each step of the trace. A reading stands for
      * all the time since the last, so a node that is about to turn hot is also read just before it does.
      */
-    boolean readingDue(SteppedClock clock) {
+    public boolean readingDue(SteppedClock clock) {
         int step = clock.step();
         return clock.firstTickOfStep()
                 || clock.seconds() <= readEachTickUntil
                 || nearlyHot(step)
-                || (clock.lastTickOfStep() && step + 1 < Trace.STEPS && nearlyHot(step + 1));
+                || (clock.lastTickOfStep() && step + 1 < clock.steps() && nearlyHot(step + 1));
     }
 
     /** Reads the tick that has just passed, and gives a status if the agent would write one. */
-    Optional<NodeResourceStatsStatus> read(SteppedClock clock) {
+    public Optional<NodeResourceStatsStatus> read(SteppedClock clock) {
         int step = clock.step();
         double demand = demandCores(step);
         // A kernel never shows more in use than there is: past that, every pod gets its share.

@@ -1,11 +1,13 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.api.PastEviction;
 import dev.loadline.core.disruption.EvictionApi;
 import dev.loadline.core.disruption.EvictionApi.Reply;
+import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.disruption.move.MoveApi;
 import dev.loadline.core.disruption.move.MoveListener;
 import dev.loadline.core.disruption.move.MoveStatus;
+import dev.loadline.core.disruption.rebalance.Rebalancer;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.model.pod.PodView;
@@ -19,7 +21,17 @@ import org.jspecify.annotations.Nullable;
  * What a replay's moves see of the API server. The replay counts them itself, has no budgets, and refuses a pod that
  * the webhook has not seen, so there is nothing to tell, rehearse or probe.
  */
-record SteppedMoves(SteppedOperator operator, ReplayPods pods) implements EvictionApi, MoveApi, MoveListener {
+public record SteppedMoves(SteppedOperator operator, ReplayPods pods) implements EvictionApi, MoveApi, MoveListener {
+    /** A move's steps are this far apart. */
+    private static final int MOVE_STEP_SECONDS = 3;
+
+    /** Call once in each tick. */
+    public static void pass(Rebalancer rebalancer, SteppedClock clock) {
+        do {
+            rebalancer.pass(() -> true, () -> true);
+        } while (rebalancer.isMidMove() && clock.nudge(MOVE_STEP_SECONDS));
+    }
+
     @Override
     public Reply dryRun(PodView pod) {
         return Reply.DONE;

@@ -1,24 +1,40 @@
-package dev.loadline.testbed.bench.replay;
+package dev.loadline.testbed.bench.replay.stepped;
 
 import dev.loadline.testbed.bench.replay.load.Trace;
 import java.time.Instant;
 import java.time.InstantSource;
 
 /** Simulated time. It stands still while the control plane works. */
-final class SteppedClock implements InstantSource {
-    static final int TICK_SECONDS = 15;
-    static final int END_SECONDS = Trace.STEPS * Trace.STEP_SECONDS;
+public final class SteppedClock implements InstantSource {
+    public static final int TICK_SECONDS = 15;
+
     static final Instant START = Instant.parse("2026-01-05T00:00:00Z");
 
+    private final int steps;
     private volatile int seconds;
     private volatile int secondsIntoTick;
 
-    /** False once both days are over. */
-    boolean tick() {
+    public SteppedClock(int steps) {
+        this.steps = steps;
+    }
+
+    /** Of the trace. */
+    int steps() {
+        return steps;
+    }
+
+    /** The share of the time that has passed. */
+    public double progress() {
+        return (double) seconds / (steps * Trace.STEP_SECONDS);
+    }
+
+    /** False once the last day is over. */
+    public boolean tick() {
         secondsIntoTick = 0;
         int next = seconds + TICK_SECONDS;
-        seconds = Math.min(next, END_SECONDS);
-        return next <= END_SECONDS;
+        int end = steps * Trace.STEP_SECONDS;
+        seconds = Math.min(next, end);
+        return next <= end;
     }
 
     /** Lets a few seconds of the next tick pass for the operator alone. False if that would reach its end. */
@@ -36,25 +52,26 @@ final class SteppedClock implements InstantSource {
         return seconds + (secondsIntoTick == 0 ? 0 : TICK_SECONDS);
     }
 
-    int seconds() {
+    public int seconds() {
         return seconds;
     }
 
     /** The trace's step during the tick that has just passed. */
-    int step() {
+    public int step() {
         return (seconds - 1) / Trace.STEP_SECONDS;
     }
 
-    boolean firstTickOfStep() {
+    public boolean firstTickOfStep() {
         return seconds % Trace.STEP_SECONDS == TICK_SECONDS;
     }
 
-    boolean lastTickOfStep() {
+    public boolean lastTickOfStep() {
         return seconds % Trace.STEP_SECONDS == 0;
     }
 
-    boolean secondDay() {
-        return step() >= Trace.STEPS_A_DAY;
+    /** The second half of the time is. */
+    public boolean scored() {
+        return step() >= steps / 2;
     }
 
     @Override
