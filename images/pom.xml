@@ -17,7 +17,7 @@
 
   <properties>
     <!-- Any base with java on its PATH will do; command monitors also need sh and setsid. -->
-    <image.base>eclipse-temurin:17.0.18_8-jre-noble</image.base>
+    <image.base>eclipse-temurin:17.0.20_8-jre-noble</image.base>
     <image.registry>localhost</image.registry>
     <image.tag>${project.version}</image.tag>
     <image.platforms>linux/amd64</image.platforms>

@@ -19,17 +19,17 @@ jobs:
       # Sigstore signs with the workflow's identity, so there is no key to keep.
       id-token: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-java@v4
+      - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 17
-      - uses: azure/setup-helm@v4
-      - uses: sigstore/cosign-installer@v3
+      - uses: azure/setup-helm@v5
+      - uses: sigstore/cosign-installer@v4.1.2
       # Jib, Helm and cosign all read Docker's login.
-      - uses: docker/login-action@v3
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
