@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class DemoPool {
     private static final String NAME = "pool";
     private static final int NODES = 3;
-    private static final int NODE_CORES = 4;
+    private static final int NODE_CORES = 5;
     private static final int REPLICAS = 6;
     private static final ResourceUsage USE = new ResourceUsage(0.2, 300L << 20);
     private static final String DEPLOYMENT = """

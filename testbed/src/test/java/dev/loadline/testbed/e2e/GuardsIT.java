@@ -11,6 +11,7 @@ import dev.loadline.testbed.release.OperatorProcess;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +129,9 @@ class GuardsIT {
         Wait.patiently("the replicas").until(() -> pods.stream().allMatch(this::isRunning));
         bed.kubelet().holdSiblingsOf(pods.get(0));
         assertThat(pods).extracting(pod -> pod.getSpec().getNodeName()).containsExactlyInAnyOrderElementsOf(nodes);
+        // Creation times have whole seconds, so a pod made in the second of an eviction would count as its replacement.
+        Instant made = Instant.now();
+        Wait.patiently("the next second").until(() -> Instant.now().getEpochSecond() > made.getEpochSecond());
         breach(pods.get(0).getSpec().getNodeName(), pods.get(0));
         assertEvicted(pods.get(0));
 

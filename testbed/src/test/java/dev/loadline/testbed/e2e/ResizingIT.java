@@ -40,6 +40,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -47,20 +48,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 @EndToEnd
 @StartsEarly
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@DisabledIfEnvironmentVariable(named = "LOADLINE_KUBERNETES", matches = SizingAtAdmissionIT.NO_RESIZE_IN_PLACE)
 class ResizingIT {
     private static final Duration MIN_HISTORY = Duration.ofSeconds(15);
     private static final String WRITTEN = "requests: {cpu: 2, memory: 2Gi}";
     private static final double MIB = 1 << 20;
-    private static final String VPA_CRD = """
-            apiVersion: apiextensions.k8s.io/v1
-            kind: CustomResourceDefinition
-            metadata: {name: verticalpodautoscalers.autoscaling.k8s.io, annotations: {api-approved.kubernetes.io: "unapproved, a test"}}
-            spec:
-              group: autoscaling.k8s.io
-              scope: Namespaced
-              names: {kind: VerticalPodAutoscaler, plural: verticalpodautoscalers}
-              versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
-            """;
 
     private final Map<String, Double> coresByApp = new ConcurrentHashMap<>();
     private Testbed bed;
@@ -71,7 +63,7 @@ class ResizingIT {
     void install(Testbed testbed) {
         bed = testbed;
         kubectl = Plugin.kubectl(bed);
-        bed.apply(VPA_CRD);
+        bed.apply(VpaCrd.YAML);
         bed.install(
                 Shop.PATIENT_WEBHOOK,
                 "sizing.allowResize=true",

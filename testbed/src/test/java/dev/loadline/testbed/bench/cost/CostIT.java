@@ -8,13 +8,16 @@ import dev.loadline.testbed.bench.replay.load.Trace;
 import dev.loadline.testbed.bench.replay.load.Workload;
 import dev.loadline.testbed.bench.replay.stepped.SteppedClock;
 import dev.loadline.testbed.e2e.EndToEnd;
+import dev.loadline.testbed.e2e.SizingAtAdmissionIT;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 
 @EndToEnd
+@DisabledIfEnvironmentVariable(named = "LOADLINE_KUBERNETES", matches = SizingAtAdmissionIT.NO_RESIZE_IN_PLACE)
 class CostIT {
 
     /** Twelve pods request 48 cores and use 6, so three nodes are full by requests, and one would do. */
