@@ -123,6 +123,12 @@ restartPolicy: Never
 serviceAccountName: {{ $name }}-{{ last . }}
 {{ include "loadline.pod" (list $root "operator") }}
 {{ include "loadline.operatorTolerations" $root }}
+{{- /* Only the node terms: a rule that keeps the replicas apart could leave a hook no node. */}}
+{{- with ($root.Values.operator.affinity | default dict).nodeAffinity }}
+affinity:
+  nodeAffinity:
+    {{- toYaml . | nindent 4 }}
+{{- end }}
 containers:
   - name: {{ last . }}
     {{- include "loadline.container" (list $root "operator") | nindent 4 }}

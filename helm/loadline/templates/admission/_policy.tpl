@@ -129,3 +129,8 @@ oldObject.metadata.?labels[?'loadline.dev/sizing'].orValue('') == 'enabled' || o
         dyn(n).?resizePolicy == dyn(o).?resizePolicy && dyn(n).?resources.?limits == dyn(o).?resources.?limits &&
         size(dyn(n).?resources.?requests.orValue({})) == size(dyn(o).?resources.?requests.orValue({}))))
 {{- end }}
+
+{{/* For a kind with no spec. A finalizer or an owner would let the writer hold up the deletion of another object. */}}
+{{- define "loadline.statusOnly" -}}
+oldObject == null ? dyn(object.metadata).all(k, !(k in ['labels', 'annotations', 'finalizers', 'ownerReferences'])) : {{ include "loadline.metadataKeptBut" "generation" }}
+{{- end }}

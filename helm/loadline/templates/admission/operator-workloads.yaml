@@ -7,11 +7,7 @@
         operations: [CREATE, UPDATE]
         scope: "*"
   validations:
-    {{- /* A finalizer or an owner would let it hold up the deletion of a namespace or of another object. */}}
     - message: the operator may write only the status of a WorkloadResourceStats
       reason: Forbidden
-      expression: >-
-        oldObject == null
-        ? dyn(object.metadata).all(k, !(k in ['labels', 'annotations', 'finalizers', 'ownerReferences']))
-        : {{ include "loadline.metadataKeptBut" "generation" }}
+      expression: {{ include "loadline.statusOnly" . | quote }}
 {{- end }}

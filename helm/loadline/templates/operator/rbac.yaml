@@ -25,6 +25,13 @@ rules:
   - apiGroups: [loadline.dev]
     resources: [loadpolicies, nodemonitors]
     verbs: [get, list, watch]
+  - apiGroups: [loadline.dev]
+    resources: [clusterresourcestats]
+    verbs: [create]
+  - apiGroups: [loadline.dev]
+    resources: [clusterresourcestats]
+    resourceNames: [cluster]
+    verbs: [get, patch]
   {{- /* To tell a policy that was deleted from one that went with its CRD. */}}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]

@@ -5,7 +5,11 @@ const STRIP = 6;
 const SHORTEST_SECONDS = 300;
 const FEW_POINTS = 12;
 const NEAR_PIXELS = 4;
-const PREFIXES = ["", "k", "M", "G", "T", "P", "E"];
+const PREFIXES = ["p", "n", "µ", "m", "", "k", "M", "G", "T", "P", "E"];
+const NO_PREFIX = PREFIXES.indexOf("");
+const LETTER_PIXELS = 7;
+/** A monitor's history has no more significant digits than this. */
+const KEPT_DIGITS = 7;
 
 const box = document.getElementById("charts");
 const range = document.getElementById("range");
@@ -17,12 +21,17 @@ const colour = (name) => getComputedStyle(box).getPropertyValue(`--${name}`);
 const exact = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, maximumFractionDigits: 0, roundingPriority: "morePrecision" });
 const clock = (time, options) => new Date(time * 1000).toLocaleTimeString([], { hourCycle: "h23", ...options });
 
-/** With SI prefixes, as Kubernetes writes them: 20G. */
+/** With SI prefixes, as Kubernetes writes them: 20G or 6µ. From a hundredth up to a thousand there is none. */
 function compact(value) {
   const rounded = Number(value.toPrecision(3));
-  const power = PREFIXES.findLastIndex((_, i) => i === 0 || Math.abs(rounded) >= 1000 ** i);
-  return Number((rounded / 1000 ** power).toPrecision(3)) + PREFIXES[power];
+  const size = Math.abs(rounded);
+  const power = size === 0 || (size >= 0.01 && size < 1000) ? 0 : Math.floor(Math.log10(size) / 3);
+  const prefix = PREFIXES[NO_PREFIX + power];
+  return prefix === undefined ? rounded.toExponential() : Number((rounded / 1000 ** power).toPrecision(3)) + prefix;
 }
+
+/** In full, unless that would show digits that were never kept. */
+const reading = (value) => (Math.abs(value) < 10 ** KEPT_DIGITS ? exact.format(value) : compact(value));
 
 /** What to draw: one entry a chart. */
 function plans({ detail, history }) {
@@ -173,7 +182,7 @@ function newPlot(chart, data) {
       },
       {
         ...axis,
-        size: 46,
+        size: (_, labels) => Math.max(46, ...(labels ?? []).map((label) => 14 + LETTER_PIXELS * label.length)),
         grid: { stroke: () => colour("rule"), width: 1 },
         values: (_, values) => values.map((value) => compact(value) + unit),
       },
@@ -188,7 +197,7 @@ function newPlot(chart, data) {
         points: { size: 5, fill: () => colour(tone), show: false, filter: (plot, line) => dots(plot.data[line]) },
         value: (plot, value, line, index) => {
           const shown = index == null ? plot.data[line].at(-1) : value;
-          return shown == null ? "–" : exact.format(shown) + unit;
+          return shown == null ? "–" : reading(shown) + unit;
         },
       })),
     ],
@@ -208,8 +217,27 @@ function newPlot(chart, data) {
   return new uPlot(options, data, chart.figure);
 }
 
+/** Moves the cursor from reading to reading, as the pointer would. */
+function step(event, plot) {
+  const last = (plot?.data[0].length ?? 0) - 1;
+  const at = plot?.cursor.idx ?? last + 1;
+  const index = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: last }[event.key];
+  if (index !== undefined && last >= 0) {
+    event.preventDefault();
+    const time = plot.data[0][Math.min(last, Math.max(0, index))];
+    plot.setCursor({ left: Math.max(0, plot.valToPos(time, "x")), top: 0 });
+  }
+}
+
 function newChart(title) {
   const figure = box.appendChild(document.createElement("figure"));
+  figure.tabIndex = 0;
+  figure.addEventListener("keydown", (event) => step(event, charts.get(title).plot));
+  figure.addEventListener("focus", () => figure.querySelector(".u-legend")?.setAttribute("aria-live", "polite"));
+  figure.addEventListener("blur", () => {
+    figure.querySelector(".u-legend")?.removeAttribute("aria-live");
+    charts.get(title)?.plot?.setCursor({ left: -10, top: -10 });
+  });
   figure.appendChild(document.createElement("figcaption")).textContent = title;
   const note = figure.appendChild(document.createElement("p"));
   note.className = "quiet";

@@ -91,11 +91,17 @@ function show(page) {
   if (parts.map((part) => part.id).join() !== liveParts(document).map((part) => part.id).join()) {
     return location.reload();
   }
+  // The browser would lose its own anchor with the part that held it.
+  const anchor = [...document.querySelectorAll("main > [id], #charts")].find((part) => part.getBoundingClientRect().bottom > 0);
+  const top = anchor?.getBoundingClientRect().top;
   for (const part of parts) {
     const old = document.getElementById(part.id);
     if (!old.isEqualNode(part)) {
       swap(old, part);
     }
+  }
+  if (anchor) {
+    scrollBy(0, document.getElementById(anchor.id).getBoundingClientRect().top - top);
   }
   asked = false;
   shownAt = new Date();
@@ -119,7 +125,11 @@ function swap(old, part) {
     }
   }
   if (focused) {
-    (document.getElementById(focused.id) ?? twins(part)[place])?.focus({ preventScroll: true });
+    const target = document.getElementById(focused.id) ?? twins(part)[place] ?? part;
+    if (target === part) {
+      part.tabIndex = -1;
+    }
+    target.focus({ preventScroll: true });
   }
 }
 

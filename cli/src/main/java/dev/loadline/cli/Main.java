@@ -39,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  kubectl loadline recommend -A        What should each container request?",
             "  kubectl loadline check               Is the install working?",
             "  kubectl loadline top nodes           Which nodes are hot?",
+            "  kubectl loadline history --since 1d  What happened last night?",
             "  kubectl loadline why web-1 -n shop   Why is this pod on its node?"
         })
 public final class Main {
@@ -46,7 +47,7 @@ public final class Main {
     private static final int MAX_ERROR_LENGTH = 500;
 
     /** For these commands kubectl is started before the command line is parsed. */
-    private static final List<String> CONNECTING = List.of("top", "why", "check", "report", "recommend");
+    private static final List<String> CONNECTING = List.of("top", "why", "check", "report", "recommend", "history");
 
     @Mixin
     Options options = new Options();
@@ -136,6 +137,7 @@ public final class Main {
                 .addSubcommand(new CheckCommand(this))
                 .addSubcommand(new ReportCommand(this))
                 .addSubcommand(new RecommendCommand(this))
+                .addSubcommand(new HistoryCommand(this))
                 .registerConverter(Duration.class, Main::duration)
                 .registerConverter(Format.class, Main::parseFormat)
                 .setExpandAtFiles(false)

@@ -94,4 +94,19 @@ class CheckMockTest extends WithFakeCluster {
         assertThat(cluster.run("check").lines())
                 .anyMatch(line -> line.startsWith("Webhook note") && line.contains(words));
     }
+
+    @Test
+    void namesThePortThatTheKubeletHoldsOnFargate() {
+        cluster.add(
+                "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations",
+                "metadata: {name: loadline-webhook}");
+        cluster.add("/api/v1/pods", """
+   metadata: {name: operator, namespace: loadline-system, labels: {eks.amazonaws.com/fargate-profile: default}},
+   spec: {containers: [{ports: [{containerPort: 10250}]}]}
+   """);
+
+        cluster.allowsDryRuns = true;
+
+        assertThat(cluster.run("check").out()).contains("the kubelet holds port 10250", "webhook.port=10260");
+    }
 }

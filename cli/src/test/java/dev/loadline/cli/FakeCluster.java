@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.loadline.cli.kube.Connection;
+import dev.loadline.cli.kube.Connection.Answer;
 import dev.loadline.cli.kube.Json;
 import dev.loadline.cli.output.Terminal;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -46,6 +47,8 @@ final class FakeCluster implements Connection {
     volatile Duration clockAhead = Duration.ZERO;
     volatile Consumer<String> beforeAnswer = path -> {};
     boolean colour;
+    /** A pod that is posted then comes back as it was, as when no webhook answers. */
+    boolean allowsDryRuns;
 
     private final Map<String, List<ObjectNode>> lists = new ConcurrentHashMap<>();
 
@@ -94,7 +97,7 @@ final class FakeCluster implements Connection {
     }
 
     void install() {
-        List.of("noderesourcestats", "workloadresourcestats", "loadpolicies", "nodemonitors")
+        List.of("noderesourcestats", "workloadresourcestats", "clusterresourcestats", "loadpolicies", "nodemonitors")
                 .forEach(plural -> list(LOADLINE + "/" + plural));
     }
 
@@ -201,6 +204,8 @@ final class FakeCluster implements Connection {
                     .filter(list -> list.startsWith(group + "/"))
                     .forEach(list -> resources.addObject().put("name", list.substring(group.length() + 1)));
             code = resources.isEmpty() ? 404 : 200;
+        } else if (toPost != null && allowsDryRuns) {
+            code = 201;
         } else if (forbidden.contains(group + "/" + parts.group(3)) || forbidden.contains("*") || toPost != null) {
             code = 403;
             body.put("message", "forbidden: the user cannot create or read that");

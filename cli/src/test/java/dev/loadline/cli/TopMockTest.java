@@ -156,4 +156,20 @@ class TopMockTest extends WithFakeCluster {
     private static String assessment(String level) {
         return "assessment: {cpu: %s, memory: low, since: '2020-01-01T00:00:00Z'}".formatted(level);
     }
+
+    @Test
+    void oneLongNamePadsNoOtherRow() {
+        cluster.node("short-1", 1);
+        cluster.node("short-2", 1);
+        int before = cluster.run("top", "nodes")
+                .out()
+                .lines()
+                .findFirst()
+                .orElseThrow()
+                .length();
+        cluster.node("n".repeat(200), 1);
+
+        assertThat(cluster.run("top", "nodes").out().lines().findFirst().orElseThrow())
+                .hasSize(before);
+    }
 }

@@ -41,7 +41,8 @@ class ArchitectureTest {
                 "store",
                 "placement",
                 "disruption",
-                "resize")) {
+                "resize",
+                "history")) {
             layers = layers.layer(part).definedBy(ROOT + "." + part + "..");
         }
         layers.layer("state")
@@ -66,6 +67,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("common", "model", "cache", "usage", "sizing")
                 .whereLayer("disruption")
                 .mayOnlyAccessLayers("common", "model", "cache", "sizing", "placement", "state")
+                .whereLayer("history")
+                .mayOnlyAccessLayers("common", "model", "cache", "nodeload")
                 .whereLayer("resize")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("state")

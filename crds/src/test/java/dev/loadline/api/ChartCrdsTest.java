@@ -13,7 +13,14 @@ class ChartCrdsTest {
     private static final Path TEMPLATES = Path.of("../helm/loadline/templates/crds");
 
     @ParameterizedTest
-    @ValueSource(classes = {NodeResourceStats.class, LoadPolicy.class, NodeMonitor.class, WorkloadResourceStats.class})
+    @ValueSource(
+            classes = {
+                NodeResourceStats.class,
+                LoadPolicy.class,
+                NodeMonitor.class,
+                WorkloadResourceStats.class,
+                ClusterResourceStats.class
+            })
     void theChartHoldsWhatTheJavaTypesGenerate(Class<? extends HasMetadata> type) throws IOException {
         Path template = TEMPLATES.resolve(HasMetadata.getPlural(type) + ".yaml");
         String generated = CrdYaml.of(type);

@@ -39,7 +39,7 @@ final class CrdYaml {
             schema.getProperties().get("spec").setDefault(JsonNodeFactory.instance.objectNode());
         } else if (type == NodeMonitor.class) {
             schema.setRequired(List.of("spec"));
-        } else if (type == WorkloadResourceStats.class) {
+        } else if (type == WorkloadResourceStats.class || type == ClusterResourceStats.class) {
             // With no subresource, one write creates an object whole, and a restored backup keeps its status.
             version.setSubresources(null);
         }

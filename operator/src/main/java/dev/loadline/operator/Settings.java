@@ -40,6 +40,10 @@ public interface Settings {
     @WithDefault("1s")
     Duration sweepInterval();
 
+    /** How often the leader stores the cluster's history. */
+    @WithDefault("5m")
+    Duration historyInterval();
+
     /** The most writes a second to nodes and stats objects. Five seconds' worth may go at once. */
     @WithDefault("100")
     int writesPerSecond();

@@ -64,6 +64,8 @@ public class WriteGate {
         DELETION_COST(NODE_VIEWS, Pod.class, Namespace.class),
         /** The views that a size rests on are asked about by the sizer itself, as they are at admission. */
         RESIZE(NODE_VIEWS, Pod.class),
+        /** Time in which a view has stopped was not measured. */
+        HISTORY(NODE_VIEWS, Pod.class),
         WORKLOAD_STATS(List.of(), WorkloadResourceStats.class);
 
         @SuppressWarnings("ImmutableEnumChecker")

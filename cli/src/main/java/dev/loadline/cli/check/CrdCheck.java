@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.loadline.api.ClusterResourceStats;
 import dev.loadline.api.Keys;
 import dev.loadline.api.LoadPolicy;
 import dev.loadline.api.NodeMonitor;
@@ -20,14 +21,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Whether the four CRDs are there, with every field of this release. The API server drops fields that a CRD lacks. */
+/** Whether the CRDs are there, with every field of this release. The API server drops fields that a CRD lacks. */
 final class CrdCheck {
     static final String NAME = "CRDs";
     static final Map<Kind, Class<?>> TYPES = new TreeMap<>(Map.of(
-            Kind.NODE_STATS, NodeResourceStats.class,
-            Kind.WORKLOAD_STATS, WorkloadResourceStats.class,
-            Kind.POLICIES, LoadPolicy.class,
-            Kind.MONITORS, NodeMonitor.class));
+            Kind.NODE_STATS,
+            NodeResourceStats.class,
+            Kind.WORKLOAD_STATS,
+            WorkloadResourceStats.class,
+            Kind.CLUSTER_STATS,
+            ClusterResourceStats.class,
+            Kind.POLICIES,
+            LoadPolicy.class,
+            Kind.MONITORS,
+            NodeMonitor.class));
 
     private static final ObjectMapper JSON = new ObjectMapper();
 

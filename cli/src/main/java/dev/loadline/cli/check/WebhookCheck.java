@@ -33,6 +33,8 @@ import java.util.regex.Pattern;
 final class WebhookCheck {
     private static final String NAME = "Webhook";
     private static final String HINTS = "Hints";
+    private static final String FARGATE_LABEL = "eks.amazonaws.com/fargate-profile";
+    private static final int KUBELET_PORT = 10250;
     private static final String OPTED_IN = Keys.HINTS + "=enabled";
     private static final Pattern STOPPED = Pattern.compile("has stopped following [^.]+");
 
@@ -123,6 +125,13 @@ final class WebhookCheck {
     }
 
     private Finding unreachable(Optional<JsonNode> configuration) {
+        if (losesPortToFargate()) {
+            return Finding.failed(
+                    NAME,
+                    "a dry-run pod got no hint: the operator runs on Fargate, where the kubelet holds port 10250",
+                    "Move the webhook to another port, which the control plane's security group can reach: "
+                            + install.helmUpgrade("webhook.port=10260"));
+        }
         boolean trusted = configuration.flatMap(this::servingCertificate).isPresent();
         return Finding.failed(
                 NAME,
@@ -131,6 +140,16 @@ final class WebhookCheck {
                 ("See that a replica is Ready (kubectl get pods -n %s), and that no firewall or NetworkPolicy keeps the"
                                 + " API server from webhook.port. On an overlay network, set operator.hostNetwork=true")
                         .formatted(install.namespace()));
+    }
+
+    private boolean losesPortToFargate() {
+        var pods = new ArrayList<JsonNode>();
+        reads.listIfAllowed(
+                Kind.PODS.in(install.namespace()).withLabels(Install.selector("operator") + "," + FARGATE_LABEL),
+                pods::add);
+        return pods.stream()
+                .anyMatch(
+                        pod -> pod.findValues("containerPort").stream().anyMatch(port -> port.asInt() == KUBELET_PORT));
     }
 
     private boolean leavesOutNamespace(JsonNode configuration) {

@@ -41,6 +41,7 @@ public enum Kind {
     POD_METRICS("metrics.k8s.io", "v1beta1", "pods"),
     NODE_STATS(Keys.GROUP, Keys.VERSION, "noderesourcestats"),
     WORKLOAD_STATS(Keys.GROUP, Keys.VERSION, "workloadresourcestats"),
+    CLUSTER_STATS(Keys.GROUP, Keys.VERSION, "clusterresourcestats"),
     POLICIES(Keys.GROUP, Keys.VERSION, "loadpolicies"),
     MONITORS(Keys.GROUP, Keys.VERSION, "nodemonitors");
 

@@ -1,6 +1,7 @@
 package dev.loadline.cli.output;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Texts;
 import dev.loadline.core.common.Words;
 import java.time.Duration;
 import java.util.Comparator;
@@ -113,7 +114,7 @@ public record Column<T>(
         if (cell instanceof Number number && unit != null) {
             return unit.apply(number.doubleValue());
         }
-        return cell == null || cell.toString().isEmpty() ? "-" : Terminal.printable(cell.toString());
+        return cell == null || cell.toString().isEmpty() ? "-" : Texts.printable(cell.toString());
     }
 
     /** Names from A to Z; figures from the highest down, and then the rows that have none. */

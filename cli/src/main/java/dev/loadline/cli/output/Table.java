@@ -9,11 +9,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.loadline.core.common.Texts;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -35,6 +37,7 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
     }
 
     private static final String GUTTER = "   ";
+    private static final int ALWAYS_ALIGNED = 48;
 
     /** A spreadsheet runs a cell that starts with one of these as a formula. */
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]");
@@ -73,9 +76,12 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
                 .map(row -> columns.stream().map(column -> column.inWords(row)).toList())
                 .toList();
         int[] widths = IntStream.range(0, columns.size())
-                .map(i -> cells.stream()
-                        .mapToInt(row -> row.get(i).length())
-                        .reduce(columns.get(i).heading().length(), Math::max))
+                .map(i -> width(
+                        columns.get(i).heading(),
+                        cells.stream()
+                                .mapToInt(row -> row.get(i).length())
+                                .sorted()
+                                .toArray()))
                 .toArray();
         List<String> headings = columns.stream().map(Column::heading).toList();
         terminal.out().println(indent + aligned(headings, widths, headings::get));
@@ -153,12 +159,19 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
                 .stripTrailingZeros();
     }
 
+    /** A cell that is far longer than most pushes its own row aside, and no other. The lengths are sorted. */
+    private static int width(String heading, int[] lengths) {
+        int longest = lengths.length == 0 ? 0 : Math.max(ALWAYS_ALIGNED, 2 * lengths[(lengths.length - 1) / 2]);
+        return Arrays.stream(lengths).filter(length -> length <= longest).reduce(heading.length(), Math::max);
+    }
+
     private static String aligned(List<String> words, int[] widths, IntFunction<String> painted) {
         var line = new StringBuilder();
         for (int i = 0; i < words.size(); i++) {
             line.append(painted.apply(i));
             if (i < words.size() - 1) {
-                line.append(" ".repeat(widths[i] - words.get(i).length())).append(GUTTER);
+                line.append(" ".repeat(Math.max(0, widths[i] - words.get(i).length())))
+                        .append(GUTTER);
             }
         }
         return line.toString();
@@ -168,7 +181,7 @@ public record Table<T>(List<Column<T>> columns, List<T> rows) {
         if (value instanceof Number number) {
             return rounded(number).toPlainString();
         }
-        String text = value == null ? "" : Terminal.printable(value.toString());
+        String text = value == null ? "" : Texts.printable(value.toString());
         return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
 

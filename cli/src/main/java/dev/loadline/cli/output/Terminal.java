@@ -2,16 +2,13 @@ package dev.loadline.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.core.common.Texts;
 import java.io.PrintWriter;
 import java.util.Collection;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Where a command writes. Whatever passes through {@link #line} and {@link #note} stays text. */
 public record Terminal(PrintWriter out, PrintWriter err, boolean colour, boolean animated) {
-    /** Control characters, and those that break a line, hide text or turn its direction. */
-    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-
     public enum Colour {
         NONE(0),
         BOLD(1),
@@ -40,23 +37,18 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean colour, boolean
         return System.getProperty("loadline.terminal", "").contains(stream);
     }
 
-    /** On one line, with nothing that a terminal would act on. */
-    public static String printable(String text) {
-        return UNPRINTABLE.matcher(text).replaceAll(found -> found.group().isBlank() ? " " : "?");
-    }
-
     public void line(String text) {
-        out.println(printable(text));
+        out.println(Texts.printable(text));
     }
 
     public void heading(String text) {
-        out.println(paint(printable(text), Colour.BOLD));
+        out.println(paint(Texts.printable(text), Colour.BOLD));
     }
 
     /** On the standard error, after all that has been printed so far. */
     public void note(String text) {
         out.flush();
-        err.println(printable(text));
+        err.println(Texts.printable(text));
     }
 
     /** What could not be read, which every command ends with. */

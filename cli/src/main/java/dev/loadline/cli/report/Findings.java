@@ -5,6 +5,7 @@ import dev.loadline.cli.cluster.NodeReadings;
 import dev.loadline.cli.cluster.WorkloadUse;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.plan.Move;
+import dev.loadline.core.history.HistoryView;
 import dev.loadline.core.model.pod.PodView;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +42,8 @@ public record Findings(
         List<HotNode> hot,
         Packing.Outlook packing,
         List<PoolNeed> pools,
-        Predicate<PodView> optedIn) {
+        Predicate<PodView> optedIn,
+        Optional<HistoryView> history) {
 
     /** An overloaded node, the moves that would cool it, and what keeps those from being made now. */
     record HotNode(NodeFigures node, NodeReadings readings, List<Step> steps, String whyNone, Optional<String> hold) {}

@@ -1,6 +1,6 @@
 package dev.loadline.cli.report;
 
-import dev.loadline.cli.output.Terminal;
+import dev.loadline.core.common.Texts;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ record Html(String markup) {
         if (part instanceof Double fraction) {
             return String.format(Locale.ROOT, "%.2f", fraction);
         }
-        return Terminal.printable(part.toString())
+        return Texts.printable(part.toString())
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

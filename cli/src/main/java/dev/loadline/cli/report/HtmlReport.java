@@ -2,10 +2,12 @@ package dev.loadline.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loadline.cli.history.HistoryTables;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Table;
 import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Resource;
+import dev.loadline.core.history.HistoryView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -64,7 +66,15 @@ final class HtmlReport {
                         TIME.format(findings.takenAt()),
                         sentences.basis(),
                         cards(),
-                        Html.join(Stream.of(balance(), workloads(), waste(), moves(), packing(), pools(), caveats())))
+                        Html.join(Stream.of(
+                                balance(),
+                                workloads(),
+                                waste(),
+                                moves(),
+                                packing(),
+                                pools(),
+                                findings.history().map(HtmlReport::history).orElse(Html.EMPTY),
+                                caveats())))
                 .markup();
     }
 
@@ -187,6 +197,18 @@ final class HtmlReport {
                 list(sentences.packingDetails()));
     }
 
+    private static Html history(HistoryView view) {
+        return section(
+                Sentences.HISTORY,
+                view.basis(),
+                Html.of(
+                        "<div class=\"pair\">%s</div>",
+                        Html.join(view.charts().stream().map(TotalsChart::of))),
+                table(HistoryTables.changes(view)),
+                Html.of("<h3>%s</h3>", view.overloadsInWords()),
+                table(HistoryTables.overloads(view)));
+    }
+
     private Html caveats() {
         Stream<String> missing = notes.stream().map(note -> "Note: " + note + ".");
         return Html.of(
@@ -195,7 +217,9 @@ final class HtmlReport {
     }
 
     private static Html section(String heading, String lead, Html... parts) {
-        return Html.of("<section><h2>%s</h2><p>%s</p>%s</section>", heading, lead, Html.join(Arrays.stream(parts)));
+        return Html.of(
+                "<section><h2>%s</h2><p class=\"lead\">%s</p>%s</section>",
+                heading, lead, Html.join(Arrays.stream(parts)));
     }
 
     private static Html pair(Html left, Html right) {
@@ -225,7 +249,7 @@ final class HtmlReport {
                                 .map(column -> Html.of(
                                         "<td>%s</td>", column.inWords(row).replace("->", "→"))))));
         return Html.of(
-                "<div class=\"scroll\"><table><tr>%s</tr>%s</table></div>%s",
+                "<div class=\"scroll\" tabindex=\"0\"><table><thead><tr>%s</tr></thead><tbody>%s</tbody></table></div>%s",
                 Html.join(headings), Html.join(rows), rest(table.rows().size() - MAX_ROWS));
     }
 

@@ -1,5 +1,6 @@
 package dev.loadline.cli.report;
 
+import dev.loadline.core.common.ShortNames;
 import dev.loadline.core.common.Words;
 import dev.loadline.core.disruption.plan.Load;
 import dev.loadline.core.disruption.plan.Resource;
@@ -7,6 +8,7 @@ import dev.loadline.core.model.policy.Thresholds;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,8 @@ final class NodeChart {
         double slot = Math.min(WIDEST_SLOT, (WIDTH - LEFT) / sorted.size());
         double gap = sorted.size() <= MAX_SPACED ? slot / 5 : 0;
         boolean named = sorted.size() <= MAX_NAMED;
+        Map<String, String> shortNames =
+                ShortNames.of(sorted.stream().map(NodeFigures::name).toList(), MAX_NAME_LENGTH);
         var parts = new ArrayList<Html>();
         for (int percent = 0; percent <= 100; percent += 25) {
             parts.add(Html.of(
@@ -66,7 +70,7 @@ final class NodeChart {
             if (named) {
                 parts.add(Html.of(
                         "<text transform=\"translate(%s %s) rotate(-35)\" text-anchor=\"end\">%s</text>",
-                        x + (slot - gap) / 2 + 4, y(0) + 11, shortened(node.name())));
+                        x + (slot - gap) / 2 + 4, y(0) + 11, shortNames.getOrDefault(node.name(), node.name())));
             }
         }
         if (!named) {
@@ -75,13 +79,21 @@ final class NodeChart {
                     LEFT, y(0) + 16, Words.count(sorted.size(), "node")));
         }
         return Html.of(
-                "<figure><figcaption>%s</figcaption><svg role=\"img\" aria-label=\"%s\" viewBox=\"0 0 %s %s\" shape-rendering=\"%s\">%s</svg></figure>",
+                "<figure><figcaption>%s</figcaption><svg role=\"img\" aria-label=\"%s\" viewBox=\"0 0 %s %s\" shape-rendering=\"%s\">%s</svg>%s</figure>",
                 title,
                 title,
                 WIDTH,
                 y(0) + (named ? 50 : 22),
                 gap > 0 ? "auto" : "crispEdges",
-                Html.join(parts.stream()));
+                Html.join(parts.stream()),
+                named
+                        ? Html.EMPTY
+                        : Html.of(
+                                "<p class=\"quiet names\">From the left: %s.</p>",
+                                Words.some(sorted.stream()
+                                        .map(node ->
+                                                node.name() + " " + Words.percent(resource.percentIn(load.apply(node))))
+                                        .toList())));
     }
 
     private static double y(double percent) {
@@ -93,10 +105,5 @@ final class NodeChart {
         return Math.round(percent) >= limits.overloaded()
                 ? "overloaded"
                 : Math.round(percent) >= limits.high() ? "high" : "normal";
-    }
-
-    /** Names of nodes differ at their ends. */
-    private static String shortened(String name) {
-        return name.length() <= MAX_NAME_LENGTH ? name : "…" + name.substring(name.length() - MAX_NAME_LENGTH + 1);
     }
 }

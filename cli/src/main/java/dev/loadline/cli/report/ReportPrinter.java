@@ -3,6 +3,7 @@ package dev.loadline.cli.report;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.loadline.cli.history.HistoryTables;
 import dev.loadline.cli.output.Column;
 import dev.loadline.cli.output.Format;
 import dev.loadline.cli.output.Table;
@@ -18,6 +19,7 @@ import java.util.List;
 public final class ReportPrinter {
     private static final String INDENT = "  ";
     private static final int MAX_ROWS = 20;
+    private static final int MAX_OVERLOADS = 3;
 
     private ReportPrinter() {}
 
@@ -60,6 +62,12 @@ public final class ReportPrinter {
         terminal.line("");
         terminal.heading(Sentences.WITH_OTHERS);
         section(terminal, sentences.pools(), Tables.pools(findings));
+        findings.history().ifPresent(history -> {
+            terminal.line("");
+            terminal.heading(Sentences.HISTORY);
+            terminal.line("");
+            HistoryTables.printText(history, MAX_OVERLOADS, terminal);
+        });
         terminal.line("");
         sentences.caveats().forEach(terminal::line);
     }
@@ -107,6 +115,7 @@ public final class ReportPrinter {
                         .put("overloadedReadings", hot.readings().overloaded())
                         .put("peakPercent", hot.readings().peakPercent()));
         report.set("nodes", Tables.nodes(findings).json());
+        findings.history().ifPresent(history -> report.set("history", history.json()));
         return report;
     }
 

@@ -14,6 +14,7 @@ record Sentences(Findings findings) {
     static final String UNDER = "Workloads furthest under their requests";
 
     static final String BY_ITSELF = "What Loadline can do by itself";
+    static final String HISTORY = "What was measured over time";
     static final String WITH_OTHERS = "What needs an autoscaler, or changed manifests";
 
     String basis() {

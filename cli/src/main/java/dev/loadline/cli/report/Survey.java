@@ -8,6 +8,7 @@ import dev.loadline.cli.cluster.NodeReadings;
 import dev.loadline.cli.cluster.Reads;
 import dev.loadline.cli.cluster.WholeCluster;
 import dev.loadline.cli.cluster.WorkloadUse;
+import dev.loadline.cli.history.StoredHistory;
 import dev.loadline.cli.kube.ApiServer;
 import dev.loadline.cli.kube.CommandFailure;
 import dev.loadline.cli.kube.Kind;
@@ -171,7 +172,8 @@ public final class Survey {
                 hot,
                 new Packing(cluster, measured).outlook(),
                 PoolNeed.of(pools, cluster),
-                pod -> scope.covers(pod, cluster.state().listers().namespace(pod.namespace())));
+                pod -> scope.covers(pod, cluster.state().listers().namespace(pod.namespace())),
+                nodeLabels == null ? StoredHistory.ifAny(reads) : Optional.empty());
     }
 
     /** Also puts each node's load after the moves into {@code nodes}. */

@@ -7,6 +7,7 @@ import dev.loadline.core.model.node.NodeMode;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.node.NodeViews;
+import dev.loadline.core.model.pod.PodViews;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.policy.Monitor;
 import dev.loadline.core.model.policy.MonitorReader;
@@ -19,6 +20,7 @@ import dev.loadline.core.model.stats.StatsViews;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.Collections;
@@ -261,6 +263,8 @@ public class NodeCache {
         } catch (IllegalArgumentException e) {
             monitor = MonitorReader.unreadable(name, generationOf(object), String.valueOf(e.getMessage()));
         }
+        monitor = monitor.created(
+                PodViews.time(object.getMetadata().getCreationTimestamp()).orElse(Instant.EPOCH));
         if (!monitor.equals(monitors.put(name, monitor))) {
             reassign();
         }

@@ -3,6 +3,7 @@ package dev.loadline.core.common;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One condition on one label, as in a label selector or a node selector term. */
@@ -46,5 +47,18 @@ public record Requirement(String key, Operator operator, Set<String> values) {
         } catch (NumberFormatException e) {
             return 0;
         }
+    }
+
+    /** As {@code kubectl --selector} takes it. */
+    public String words() {
+        String listed = String.join(",", new TreeSet<>(values));
+        return switch (operator) {
+            case IN -> values.size() == 1 ? key + "=" + listed : "%s in (%s)".formatted(key, listed);
+            case NOT_IN -> "%s notin (%s)".formatted(key, listed);
+            case EXISTS -> key;
+            case DOES_NOT_EXIST -> "!" + key;
+            case GT -> key + ">" + listed;
+            case LT -> key + "<" + listed;
+        };
     }
 }

@@ -26,7 +26,7 @@ public final class LevelReasons {
         for (SignalReading reading : SignalReading.all(sample, state)) {
             Level level = VerdictMessage.level(levels, reading.name());
             if (levels.overloadedBy().contains(reading.name())) {
-                reasons.add(overloaded(reading));
+                reasons.add(overloaded(reading, OverloadReason.of(reading, state)));
             } else if (level == levels.load() && level != Level.UNKNOWN) {
                 reasons.add(atLevel(reading, level));
             }
@@ -34,7 +34,7 @@ public final class LevelReasons {
         return reasons;
     }
 
-    private static String overloaded(SignalReading reading) {
+    private static String overloaded(SignalReading reading, OverloadReason reason) {
         if (reading.overloadedByAllocatable()) {
             return "%s, and pods use %d%% of what is allocatable. Overload begins at %d%% of that, and ends once it settles under %s."
                     .formatted(
@@ -55,7 +55,15 @@ public final class LevelReasons {
                             limit,
                             reading.format(reading.fallLine(limit)));
         }
-        return held(reading, "Overload", threshold);
+        return switch (reason) {
+            case USE -> held(reading, "Overload", threshold);
+            case PRESSURE ->
+                "%s. It was overloaded by pressure, which has eased, and is held until that settles."
+                        .formatted(figure(reading));
+            case ALLOCATABLE ->
+                "%s. Its pods filled what is allocatable, and it is held until that settles."
+                        .formatted(figure(reading));
+        };
     }
 
     private static String atLevel(SignalReading reading, Level level) {

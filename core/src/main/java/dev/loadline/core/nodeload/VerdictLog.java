@@ -22,8 +22,7 @@ public final class VerdictLog {
                         : Decision.Kind.LABEL;
                 boolean dryRun = verdict.loadState().mode() != NodeMode.ACTIVE
                         && !VerdictChange.clearsNode(previous, verdict.loadState());
-                decisions.add(
-                        new Decision(verdict.since(), kind, after.name(), after.name(), verdict.message(), dryRun));
+                decisions.add(Decision.aboutNode(verdict.since(), kind, after.name(), verdict.message(), dryRun));
             }
         });
     }

@@ -43,7 +43,7 @@ public final class VerdictMessage {
         } else {
             List<SignalReading> readings = SignalReading.all(sample, state);
             clauses.addAll(levels(before, after, readings, sample));
-            clauses.addAll(overload(before, after, readings, sample));
+            clauses.addAll(overload(before, after, readings, sample, state));
             clauses.addAll(rank(before, after, sample));
             if (clauses.isEmpty()) {
                 clauses.add("cpu is %d%% and memory %d%%".formatted(sample.cpuPercent(), sample.memoryPercent()));
@@ -112,7 +112,7 @@ public final class VerdictMessage {
     }
 
     private static List<String> overload(
-            @Nullable LoadState before, LoadState after, List<SignalReading> readings, Sample sample) {
+            @Nullable LoadState before, LoadState after, List<SignalReading> readings, Sample sample, NodeState state) {
         List<String> clauses = new ArrayList<>();
         for (SignalReading reading : readings) {
             String value = reading.format(reading.value());
@@ -120,24 +120,8 @@ public final class VerdictMessage {
                 if (before != null && before.overloadedBy().contains(reading.name())) {
                     clauses.add("no longer overloaded by %s, now %s".formatted(reading.name(), value));
                 }
-            } else if (reading.overloadedByAllocatable()) {
-                clauses.add(
-                        "overloaded by memory, as pods use %d%% of what is allocatable (limit %d%%) at %s of the host's"
-                                .formatted(reading.allocatablePercent(), AllocatableMemory.OVERLOADED_PERCENT, value));
-            } else if (reading.underPressure()
-                    && reading.value() < reading.thresholds().overloaded()) {
-                clauses.add("overloaded by %s pressure of %d%% (limit %d%%) at %s used"
-                        .formatted(
-                                reading.name(),
-                                reading.pressurePercent(),
-                                reading.policy().pressureOverloadedPercent(),
-                                value));
             } else if (Double.isFinite(reading.thresholds().overloaded())) {
-                clauses.add("overloaded by %s at %s (limit %s)"
-                        .formatted(
-                                reading.name(),
-                                value,
-                                reading.format(reading.thresholds().overloaded())));
+                clauses.add(overloadedBy(reading, OverloadReason.of(reading, state)));
             }
         }
         if (after.overloaded()) {
@@ -145,6 +129,32 @@ public final class VerdictMessage {
                     .ifPresent(clauses::add);
         }
         return clauses;
+    }
+
+    private static String overloadedBy(SignalReading reading, OverloadReason reason) {
+        String value = reading.format(reading.value());
+        if (OverloadReason.present(reading).isEmpty()) {
+            return reason.opening(reading)
+                    + (reason == OverloadReason.ALLOCATABLE ? " filled what is allocatable" : "")
+                    + ", and held until that settles: %s is %s now".formatted(reading.name(), value);
+        }
+        return reason.opening(reading)
+                + switch (reason) {
+                    case USE ->
+                        " at %s (limit %s)"
+                                .formatted(
+                                        value,
+                                        reading.format(reading.thresholds().overloaded()));
+                    case PRESSURE ->
+                        " of %d%% (limit %d%%) at %s used"
+                                .formatted(
+                                        reading.pressurePercent(),
+                                        reading.policy().pressureOverloadedPercent(),
+                                        value);
+                    case ALLOCATABLE ->
+                        " use %d%% of what is allocatable (limit %d%%) at %s of the host's"
+                                .formatted(reading.allocatablePercent(), AllocatableMemory.OVERLOADED_PERCENT, value);
+                };
     }
 
     private static Optional<String> heaviest(Sample sample, boolean byMemory) {

@@ -114,7 +114,10 @@ final class NodeRanker {
         var withPod = new Candidates(state, pod, strategy, related, list.nodes(), query.measured());
         keepPreferred(withPod);
         if (list.nodes().isEmpty()) {
-            return none(Ranking.Outcome.NO_NODE, RankingExplanation.noNode(all.size(), list.causes()));
+            return none(
+                    Ranking.Outcome.NO_NODE,
+                    RankingExplanation.noNode(all.size(), list.causes())
+                            + RankingExplanation.unmetLabels(pod.constraints(), all));
         }
         List<CandidateNode> candidates =
                 Shortlist.of(strategy, list.nodes(), query.purpose().length(), withPod.leaving(), withPod::on);

@@ -2,15 +2,21 @@ package dev.loadline.core.placement;
 
 import dev.loadline.api.Quantities;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Selector;
+import dev.loadline.core.common.Texts;
 import dev.loadline.core.common.Words;
+import dev.loadline.core.model.constraint.PodConstraints;
+import dev.loadline.core.model.node.NodeTerm;
 import dev.loadline.core.model.stats.Sample;
 import dev.loadline.core.placement.cache.ExpectedUsage;
 import dev.loadline.core.placement.cache.KubeletRejections;
 import dev.loadline.core.placement.cache.NodeForecast;
+import dev.loadline.core.placement.cache.NodeInfo;
 import dev.loadline.core.placement.score.CandidateNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts the figures behind a ranking into words that can be checked against {@code kubectl get noderesourcestats}. */
 final class RankingExplanation {
@@ -18,6 +24,8 @@ final class RankingExplanation {
             .formatted(KubeletRejections.LIMIT, KubeletRejections.WINDOW.toMinutes());
 
     private static final int MAX_CAUSES = 4;
+    private static final int MAX_LABELS_TRIED = 20;
+    private static final int MAX_LABEL_LENGTH = 130;
 
     private RankingExplanation() {}
 
@@ -41,6 +49,26 @@ final class RankingExplanation {
                 .limit(MAX_CAUSES)
                 .map(cause -> cause.getValue() + " " + cause.getKey())
                 .collect(Collectors.joining(", ", "of " + Words.count(nodes, "node") + " none suits it (", ")"));
+    }
+
+    /** To follow {@link #noNode}; empty unless the pod asks for a label that no node has. */
+    static String unmetLabels(PodConstraints constraints, List<NodeInfo> nodes) {
+        if (nodes.stream().anyMatch(node -> node.selectedBy(constraints))) {
+            return "";
+        }
+        List<String> unmet = Stream.concat(
+                        Stream.of(Selector.ofLabels(constraints.nodeSelector())),
+                        constraints.requiredNodes().stream().map(NodeTerm::labels))
+                .flatMap(selector -> selector.requirements().stream())
+                .limit(MAX_LABELS_TRIED)
+                .filter(wanted -> !wanted.key().isEmpty()
+                        && nodes.stream()
+                                .noneMatch(node -> wanted.matches(node.node().labels())))
+                .map(wanted -> Texts.cut(wanted.words(), MAX_LABEL_LENGTH))
+                .distinct()
+                .sorted()
+                .toList();
+        return unmet.isEmpty() ? "" : "; no node has the label " + Words.some(unmet);
     }
 
     /** To follow {@link #of}; empty if no node was left out for rejecting pods. */

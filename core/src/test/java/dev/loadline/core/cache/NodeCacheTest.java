@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.stats.StatsView;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -148,5 +150,21 @@ class NodeCacheTest {
                 .withResourceVersion(version)
                 .endMetadata()
                 .build();
+    }
+
+    @Test
+    void aNewMonitorDisplacesNoOlderOneWhateverItsName() {
+        var fresh = new StagedCluster();
+        fresh.node("a", "uid: a", "");
+        for (int i = 0; i <= 32; i++) {
+            fresh.cluster.putMonitor(new KubernetesSerialization()
+                    .unmarshal(
+                            "---\n{metadata: {name: m%02d, creationTimestamp: '%s'}, spec: {source: {file: /proc/loadavg}}}"
+                                    .formatted(32 - i, StagedCluster.START.plusSeconds(i)),
+                            GenericKubernetesResource.class));
+        }
+
+        assertThat(fresh.cluster.node("a").orElseThrow().assignment().monitorsLeftOut())
+                .containsOnlyKeys("m00");
     }
 }

@@ -126,6 +126,20 @@ class LevelsTest {
     }
 
     @Test
+    void anOverloadByPressureKeepsItsCauseWhileItIsHeld() {
+        cluster.report("a", 80, 10, "pressure: {cpu: 60}");
+        cluster.run(0);
+        cluster.report("a", 55, 60, "pressure: {cpu: 5}");
+        cluster.run(0);
+
+        assertThat(cluster.message("a"))
+                .contains("overloaded by cpu pressure, and held until that settles: cpu is 55% now");
+        assertThat(LevelReasons.of(cluster.state("a")))
+                .contains(
+                        "CPU is 55%. It was overloaded by pressure, which has eased, and is held until that settles.");
+    }
+
+    @Test
     void headroomShrinksAtOnceAndGrowsSlowly() {
         cluster.policy("publishLabels: [headroom]");
         cluster.report("a", 20, 35, "{}");

@@ -8,6 +8,7 @@ import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.ReplicaStatus;
 import dev.loadline.operator.dashboard.history.HistoryStore;
 import dev.loadline.operator.disruption.ControllerReader;
+import dev.loadline.operator.history.HistoryLoop;
 import dev.loadline.operator.informer.Informers;
 import dev.loadline.operator.kube.LeaderElection;
 import io.fabric8.kubernetes.api.model.Node;
@@ -58,11 +59,12 @@ class DashboardStartup {
             Vertx vertx,
             ClusterState cluster,
             DecisionLog decisions,
+            HistoryLoop stored,
             ControllerReader controllers,
             Clock clock) {
         var history = new HistoryStore(clock);
         cluster.nodes().listen(history);
-        var data = new DashboardData(cluster, history, decisions, controllers::recent, replica, clock);
+        var data = new DashboardData(cluster, history, stored::history, decisions, controllers::recent, replica, clock);
         new DashboardServer(vertx, data)
                 .listen(config.host(), config.port())
                 .onSuccess(port -> LOG.infof("The dashboard is on %s, port %s", config.host(), port))

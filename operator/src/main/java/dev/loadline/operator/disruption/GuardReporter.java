@@ -57,7 +57,7 @@ class GuardReporter {
                 breaches.stream().map(breach -> breach.pod().uid()).distinct().count());
         for (GuardBreach breach : breaches) {
             if (isNew(breach, "listed")) {
-                list(Decision.Kind.BREACH, breach, breach.describe());
+                list(Decision.Kind.BREACH, breach, breach.describe(), false);
             }
             if (leader && isNew(breach, "reported")) {
                 events.warningOnce(
@@ -80,7 +80,7 @@ class GuardReporter {
             String message = "Evicted for %s: %s".formatted(breach.guard().reason(), breach.describe());
             LOG.infof("%s on %s: %s", breach.pod().fullName(), breach.node().name(), message);
             events.warning(EventRecorder.pod(breach.pod()), "Evicted", message);
-            list(Decision.Kind.EVICTION, breach, message);
+            list(Decision.Kind.EVICTION, breach, message, true);
         } else if (reply.result() != Result.GONE) {
             // By result, because the detail's figures change from one try to the next.
             withheld(breach, reply.result().name(), reply.detail(), true);
@@ -90,7 +90,7 @@ class GuardReporter {
     private void withheld(GuardBreach breach, String cause, String why, boolean leader) {
         String message = "Not evicted: " + why;
         if (isNew(breach, "listed " + cause)) {
-            list(Decision.Kind.EVICTION, breach, message);
+            list(Decision.Kind.EVICTION, breach, message, false);
         }
         if (leader && isNew(breach, "reported " + cause)) {
             events.warningOnce(EventRecorder.pod(breach.pod()), breach.id() + cause, "EvictionWithheld", message);
@@ -101,10 +101,17 @@ class GuardReporter {
         return said.computeIfAbsent(breach.id(), id -> new HashSet<>()).add(statement);
     }
 
-    private void list(Decision.Kind kind, GuardBreach breach, String reason) {
+    private void list(Decision.Kind kind, GuardBreach breach, String reason, boolean evicted) {
         var node = breach.node();
-        decisions.add(
-                new Decision(clock.instant(), kind, node.name(), breach.pod().fullName(), reason, node.dryRun()));
+        var pod = new Decision.Pod(breach.pod().uid(), breach.pod().workloadOrName());
+        decisions.add(new Decision(
+                clock.instant(),
+                kind,
+                node.name(),
+                breach.pod().fullName(),
+                reason,
+                node.dryRun(),
+                evicted ? pod.evictedFor(null) : pod));
     }
 
     private Counter breaches(Guard guard) {

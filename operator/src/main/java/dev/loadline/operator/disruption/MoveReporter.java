@@ -2,6 +2,7 @@ package dev.loadline.operator.disruption;
 
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.NodeCache;
+import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.LruMap;
 import dev.loadline.core.decision.Decision;
@@ -43,6 +44,7 @@ class MoveReporter implements MoveListener {
     private final Map<String, String> plansByUid = new LruMap<>(4 * Rebalancer.MAX_OPEN_MOVES);
 
     private final NodeCache cluster;
+    private final PodCache pods;
     private final EventRecorder events;
     private final DecisionLog decisions;
     private final MeterRegistry metrics;
@@ -57,6 +59,7 @@ class MoveReporter implements MoveListener {
             MeterRegistry metrics,
             Clock clock) {
         cluster = state.nodes();
+        pods = state.pods();
         this.events = events;
         this.decisions = decisions;
         this.metrics = metrics;
@@ -93,7 +96,12 @@ class MoveReporter implements MoveListener {
         String message = "Would move " + plan.describe(move);
         events.recordOnce(
                 EventRecorder.pod(move.pod()), "WouldMove " + move.pod().uid(), false, "WouldMove", message);
-        list(move.from(), move.pod().fullName(), message, true);
+        list(
+                move.from(),
+                move.pod().fullName(),
+                message,
+                true,
+                new Decision.Pod(move.pod().uid(), move.pod().workloadOrName()).on(move.to()));
         reported.increment();
     }
 
@@ -116,7 +124,7 @@ class MoveReporter implements MoveListener {
                                 "NotMoved",
                                 "Its node %s is overloaded, but %s"
                                         .formatted(node.name(), stays.obstacle().why()))));
-        list(node.name(), node.name(), plan.whyWithheld(), node.dryRun());
+        list(node.name(), node.name(), plan.whyWithheld(), node.dryRun(), null);
         withholdings(cause).increment();
     }
 
@@ -128,7 +136,7 @@ class MoveReporter implements MoveListener {
     @Override
     public void started(String node, Eviction record) {
         if (Objects.requireNonNull(record.move()).replacedAfter() != null) {
-            decisions.add(decision(node, record, ""));
+            decisions.add(decision(node, record, "", EvictionLog.podOf(record, pods)));
         }
         moves(Outcome.OPEN).increment();
     }
@@ -142,7 +150,16 @@ class MoveReporter implements MoveListener {
                         .orElse("");
         LOG.info(message);
         events.record(EventRecorder.pod(pod), false, "Moved", message);
-        list(node, pod.fullName(), message, false);
+        list(
+                node,
+                pod.fullName(),
+                message,
+                false,
+                EvictionLog.podOf(record, pods)
+                        .evictedFor(replacements.stream()
+                                .findFirst()
+                                .map(PodView::name)
+                                .orElse(null)));
     }
 
     @Override
@@ -155,7 +172,7 @@ class MoveReporter implements MoveListener {
     @Override
     public void ended(String node, Eviction record, String why) {
         Outcome outcome = Objects.requireNonNull(record.move()).outcome();
-        Decision decision = decision(node, record, why);
+        Decision decision = decision(node, record, why, EvictionLog.podOf(record, pods));
         decisions.add(decision);
         LOG.info(decision.reason());
         if (outcome.failed()) {
@@ -165,7 +182,7 @@ class MoveReporter implements MoveListener {
     }
 
     /** {@code why} is empty on a replica that has only the record. */
-    static Decision decision(String node, Eviction record, String why) {
+    static Decision decision(String node, Eviction record, String why, Decision.Pod about) {
         StoredMove move = Objects.requireNonNull(record.move());
         String pod = record.namespace() + "/" + record.pod();
         String what = switch (move.outcome()) {
@@ -181,18 +198,18 @@ class MoveReporter implements MoveListener {
         String message = what
                 + (why.isEmpty() ? "" : ": " + why)
                 + (move.outcome().failed() ? "; %s backs off".formatted(record.workload()) : "");
-        return new Decision(record.endedAt(), Decision.Kind.MOVE, node, pod, message, false);
+        return new Decision(record.endedAt(), Decision.Kind.MOVE, node, pod, message, false, about);
     }
 
-    private void list(String node, String subject, String message, boolean dryRun) {
-        decisions.add(new Decision(clock.instant(), Decision.Kind.MOVE, node, subject, message, dryRun));
+    private void list(String node, String subject, String message, boolean dryRun, Decision.@Nullable Pod pod) {
+        decisions.add(new Decision(clock.instant(), Decision.Kind.MOVE, node, subject, message, dryRun, pod));
     }
 
     private void listStatus(@Nullable MoveStatus before, NodeState node) {
         MoveStatus status = statusOf(node);
         if (status != null && !status.equals(before) && !status.reason().equals(MoveStatus.MOVING)) {
             boolean dryRun = node.dryRun() || status.reason().equals(MoveStatus.WOULD_MOVE);
-            list(node.name(), node.name(), status.message(), dryRun);
+            list(node.name(), node.name(), status.message(), dryRun, null);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.loadline.operator.usage;
 
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.Texts;
 import dev.loadline.core.sizing.ContainerAdvice;
 import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.usage.ResourceFigures;
@@ -72,7 +73,7 @@ class WorkloadMetrics {
         ticker.shutdownNow();
     }
 
-    private void refresh() {
+    void refresh() {
         try {
             Instant now = clock.instant();
             var cpuRows = new HashMap<Tags, Double>();
@@ -95,7 +96,7 @@ class WorkloadMetrics {
                 "workload_namespace",
                 workload.workload().namespace(),
                 "workload",
-                workload.workload().name());
+                Texts.printable(workload.workload().name()));
         WorkloadFigures.Shape shape = workload.shapes().get(0);
         ShapeFigures figures = shape.figures();
         addRows(tags, shape.requests().cores(), figures.cpu(), cpu);

@@ -11,6 +11,7 @@ import dev.loadline.core.cache.StagedCluster;
 import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
+import dev.loadline.core.history.ClusterHistory;
 import dev.loadline.core.model.pod.ControllerState;
 import dev.loadline.core.usage.Reading;
 import dev.loadline.core.usage.WorkloadId;
@@ -86,15 +87,33 @@ class DashboardServerTest {
                                 new WorkloadId("shop", "StatefulSet/api"), "", "calm", 600, use, use, 12, true),
                         StagedCluster.START);
         for (int i = 0; i < 150; i++) {
-            decisions.add(new Decision(StagedCluster.START, Decision.Kind.HINT, "calm", "shop/p" + i, MARKUP, false));
+            decisions.add(new Decision(
+                    StagedCluster.START,
+                    Decision.Kind.HINT,
+                    "calm",
+                    "shop/p" + i,
+                    MARKUP,
+                    false,
+                    new Decision.Pod("p" + i, "Pod/p" + i)));
         }
-        decisions.add(new Decision(StagedCluster.START, Decision.Kind.TAINT, "hot", "hot", "Would be tainted", true));
+        decisions.add(Decision.aboutNode(StagedCluster.START, Decision.Kind.TAINT, "hot", "Would be tainted", true));
+
+        var moved = new Decision.Pod("old", "Deployment/web").on("spare").evictedFor("web-2");
+        decisions.add(new Decision(
+                StagedCluster.START,
+                Decision.Kind.MOVE,
+                "hot",
+                "shop/web-1",
+                "Evicted\u202e\u001b to move",
+                false,
+                moved));
 
         port = new DashboardServer(
                         vertx,
                         new DashboardData(
                                 staged.state,
                                 history,
+                                () -> ClusterHistory.EMPTY,
                                 decisions,
                                 controller -> Optional.of(ControllerState.ofDeployment(3)),
                                 replica::get,
@@ -179,6 +198,16 @@ class DashboardServerTest {
         assertThat(get("/decisions?kind=hint&page=9"))
                 .contains("101–150 of 150")
                 .doesNotContain("Next");
+    }
+
+    @Test
+    void aMovedPodIsAnEvictionOfBothNodesAndLinksToItsReplacement() throws IOException {
+        for (String query : List.of("kind=eviction", "node=spare", "text=deployment-web", "node=hot&applied=yes")) {
+            assertThat(json("/api/v1/decisions?" + query).findValuesAsText("subject"))
+                    .containsExactly("shop/web-1");
+        }
+        assertThat(get("/why?pod=web-1"))
+                .contains("Loadline evicted it", "href=\"why?pod=shop/web-2\"", "Evicted?? to move");
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +59,11 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
                 .toList()) {
             PodView pod = breach.pod();
             boolean relapse = relapsed.contains(workloadOf(pod));
-            String why = EvictionExemption.of(pod, breach.node(), evictionAllowed)
-                    .map(EvictionExemption::why)
-                    .or(() -> GuardRestraint.of(breach, workloadPods.apply(pod), log, now)
-                            .filter(restraint -> !retries.waits(pod.uid(), now)))
-                    .orElseGet(() -> relapse ? backOff(pod, log, now) : null);
+            String why = whySpared(
+                    EvictionExemption.of(pod, breach.node(), evictionAllowed),
+                    GuardRestraint.of(breach, workloadPods.apply(pod), log, now)
+                            .filter(restraint -> !retries.waits(pod.uid(), now))
+                            .orElseGet(() -> relapse ? backOff(pod, log, now) : null));
             if (why != null) {
                 spared.add(new Spared(breach, why));
             } else if (next == null
@@ -76,6 +77,21 @@ public record GuardEvictionPlan(@Nullable Choice next, List<Spared> spared) {
             }
         }
         return new GuardEvictionPlan(next, spared);
+    }
+
+    /** Names every switch in the way, so that turning one does not only bring up the next. */
+    private static @Nullable String whySpared(List<EvictionExemption> exemptions, @Nullable String restraint) {
+        if (exemptions.isEmpty()) {
+            return restraint;
+        }
+        if (!exemptions.get(0).isSwitch()) {
+            return exemptions.get(0).why();
+        }
+        if (restraint == null && exemptions.equals(List.of(EvictionExemption.DRY_RUN))) {
+            return EvictionExemption.DRY_RUN.why() + "; otherwise it would be";
+        }
+        return Stream.concat(exemptions.stream().map(EvictionExemption::why), Stream.ofNullable(restraint))
+                .collect(Collectors.joining(". Also, "));
     }
 
     private static boolean nodePauseIsOver(GuardBreach breach, PastEvictions log, Instant now) {

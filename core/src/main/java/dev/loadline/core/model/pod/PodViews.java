@@ -143,7 +143,7 @@ public final class PodViews {
                 .or(() -> scheduled.flatMap(text -> time(text).stream()).findFirst());
     }
 
-    static Optional<Instant> time(@Nullable String text) {
+    public static Optional<Instant> time(@Nullable String text) {
         try {
             return Optional.ofNullable(text).map(Instant::parse);
         } catch (DateTimeParseException e) {

@@ -13,6 +13,7 @@ import dev.loadline.api.monitor.MonitorDefinition;
 import dev.loadline.api.monitor.MonitorException;
 import dev.loadline.core.common.Selector;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a NodeMonitor into a {@link Monitor}. It makes the checks that an agent makes before a first run. */
@@ -33,14 +34,15 @@ public final class MonitorReader {
             Thresholds levels = spec.levels == null ? null : levels(spec.levels);
             JsonNode assigned = assigned(name, spec);
             MonitorDefinition.of(name, JSON.convertValue(assigned, AssignedMonitor.class));
-            return new Monitor(name, generation, selector, levels, assigned, null);
+            return new Monitor(name, generation, Instant.EPOCH, selector, levels, assigned, null);
         } catch (IllegalArgumentException | MonitorException e) {
-            return new Monitor(name, generation, selector, null, JSON.createObjectNode(), e.getMessage());
+            return new Monitor(
+                    name, generation, Instant.EPOCH, selector, null, JSON.createObjectNode(), e.getMessage());
         }
     }
 
     public static Monitor unreadable(String name, long generation, String why) {
-        return new Monitor(name, generation, Selector.NONE, null, JSON.createObjectNode(), why);
+        return new Monitor(name, generation, Instant.EPOCH, Selector.NONE, null, JSON.createObjectNode(), why);
     }
 
     private static void check(String name, NodeMonitorSpec spec, InstallOptions install) {

@@ -29,8 +29,9 @@ public final class PolicySelector {
         this.policies = policies.stream()
                 .sorted(Comparator.comparingInt(Policy::priority).reversed().thenComparing(Policy::name))
                 .toList();
-        this.monitors =
-                monitors.stream().sorted(Comparator.comparing(Monitor::name)).toList();
+        this.monitors = monitors.stream()
+                .sorted(Comparator.comparing(Monitor::createdAt).thenComparing(Monitor::name))
+                .toList();
     }
 
     public NodeAssignment assign(Map<String, String> nodeLabels) {
@@ -48,6 +49,7 @@ public final class PolicySelector {
         return assignments.computeIfAbsent(key, absent -> fit(policy, selecting));
     }
 
+    /** The oldest first, so that a new monitor never displaces one that a node relies on. */
     private NodeAssignment fit(Policy policy, List<Monitor> selecting) {
         List<Monitor> running = new ArrayList<>();
         Map<String, String> leftOut = new HashMap<>();
@@ -57,7 +59,7 @@ public final class PolicySelector {
             if (monitor.problem() != null) {
                 leftOut.put(monitor.name(), monitor.problem());
             } else if (running.size() == MAX_MONITORS) {
-                leftOut.put(monitor.name(), "left out: a node runs at most 32 monitors, taken in order of name");
+                leftOut.put(monitor.name(), "left out: a node runs at most 32 monitors, the oldest first");
             } else if (usedBytes + bytes > MAX_MONITOR_BYTES) {
                 leftOut.put(
                         monitor.name(),
@@ -67,6 +69,7 @@ public final class PolicySelector {
                 usedBytes += bytes;
             }
         }
+        running.sort(Comparator.comparing(Monitor::name));
         return new NodeAssignment(
                 policy, List.copyOf(running), Map.copyOf(leftOut), AgentSpec.of(policy, running, fallAfter));
     }

@@ -62,6 +62,13 @@ public record StoredMove(
         return outcome == Outcome.OPEN;
     }
 
+    /** Whether its pod has been evicted. */
+    public boolean evicted() {
+        return open()
+                ? replacedAfter == null
+                : outcome.moved() || outcome == Outcome.PENDING || outcome == Outcome.RETURNED;
+    }
+
     /** Whether its replacement was to wait for an autoscaler. */
     public boolean needsNode() {
         return to.isEmpty();

@@ -87,6 +87,7 @@ class ExemptionTest {
     }
 
     private Optional<EvictionExemption> exemption() {
-        return EvictionExemption.of(scene.breach().pod(), scene.breach().node(), true);
+        return EvictionExemption.of(scene.breach().pod(), scene.breach().node(), true).stream()
+                .findFirst();
     }
 }

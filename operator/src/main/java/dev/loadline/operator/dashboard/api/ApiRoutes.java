@@ -36,10 +36,13 @@ public final class ApiRoutes {
             var name = PodName.parse(call.pathParam("pod"));
             return data.pod(name).orElseThrow(name::notFound);
         });
+        serve(
+                router.route("/api/v1/history"),
+                call -> data.clusterHistory(QueryParameters.of(call)).json());
         serve(router.route("/api/v1/replica"), call -> data.replica().get());
         serve(router.route("/api/*"), call -> {
             throw RequestException.notFound("No such route. Under /api/v1/ there are nodes, nodes/NAME, "
-                    + "nodes/NAME/history, workloads, decisions, pods/NAMESPACE/NAME and replica.");
+                    + "nodes/NAME/history, workloads, decisions, history, pods/NAMESPACE/NAME and replica.");
         });
     }
 

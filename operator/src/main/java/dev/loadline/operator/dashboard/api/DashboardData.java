@@ -2,10 +2,13 @@ package dev.loadline.operator.dashboard.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.ClusterState;
+import dev.loadline.core.common.TypedNames;
 import dev.loadline.core.decision.Decision;
 import dev.loadline.core.decision.DecisionLog;
 import dev.loadline.core.disruption.plan.MoveFacts;
 import dev.loadline.core.disruption.rebalance.MoveOutlook;
+import dev.loadline.core.history.ClusterHistory;
+import dev.loadline.core.history.HistoryView;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.ControllerId;
 import dev.loadline.core.model.pod.ControllerState;
@@ -17,9 +20,12 @@ import dev.loadline.operator.dashboard.query.PodName;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.RequestException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,6 +39,7 @@ import java.util.stream.Stream;
 public record DashboardData(
         ClusterState state,
         HistoryStore history,
+        Supplier<ClusterHistory> clusterHistory,
         DecisionLog decisionLog,
         Function<ControllerId, Optional<ControllerState>> controllers,
         Supplier<ReplicaStatus> replica,
@@ -61,18 +68,58 @@ public record DashboardData(
         return new Charts(clock.instant(), gapSeconds, history.of(state.name()).orElseThrow(() -> noSuchNode(name)));
     }
 
+    public HistoryView clusterHistory(QueryParameters query) {
+        String since = query.text("since");
+        return HistoryView.of(
+                clusterHistory.get(),
+                since.isEmpty()
+                        ? HistoryView.DEFAULT_SINCE
+                        : HistoryView.parseSince(since)
+                                .orElseThrow(() -> RequestException.badRequest(
+                                        "since must be %s, not \"%s\".".formatted(HistoryView.SINCE_FORMS, since))),
+                query.node(),
+                clock.instant());
+    }
+
+    /** One that has pods, or is remembered. */
+    public WorkloadRow workload(QueryParameters query) {
+        String wanted = TypedNames.path(query.text("namespace") + " " + query.text("name"))
+                .replaceFirst("^/", "");
+        return WorkloadList.of(state, new QueryParameters(Map.of("name", wanted)), clock.instant()).workloads().stream()
+                .filter(row -> row.fullName().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElseThrow(() -> RequestException.notFound(
+                        "There is no workload \"%s\". Write it as namespace/Kind/name.".formatted(wanted)));
+    }
+
     /** Newest first. */
     public List<Decision> decisions(QueryParameters query) {
-        Optional<Decision.Kind> kind = query.choice("kind", Decision.Kind.class);
-        String node = query.lowerCase("node");
-        String text = query.lowerCase("text");
+        return decisionLog.recent().stream().filter(DecisionFilter.of(query)).toList();
+    }
+
+    /** Newest first. */
+    public List<Decision> decisionsAbout(WorkloadRow workload) {
         return decisionLog.recent().stream()
-                .filter(decision -> kind.isEmpty() || kind.get() == decision.kind())
-                .filter(decision -> node.isEmpty() || node.equals(decision.node()))
-                .filter(decision -> decision.subject().contains(text)
-                        || (decision.node() != null && decision.node().contains(text))
-                        || decision.reason().toLowerCase(Locale.ROOT).contains(text))
+                .filter(decision -> decision.pod() != null
+                        && decision.pod().workload().equals(workload.name())
+                        && decision.subject().startsWith(workload.namespace() + "/"))
                 .toList();
+    }
+
+    /** The pod that took the place of the one that a move's decision is about, if it is known. */
+    public Optional<String> replacementFor(String namespace, Decision decision) {
+        Decision.Pod moved = decision.pod();
+        if (moved == null || decision.kind() != Decision.Kind.MOVE || !moved.evicted()) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(moved.replacement())
+                .or(() -> state.pods().inNamespace(namespace).stream()
+                        .filter(pod -> pod.workloadOrName().equals(moved.workload())
+                                && !pod.uid().equals(moved.uid())
+                                && Objects.equals(pod.disruption().movedFrom(), decision.node()))
+                        .min(Comparator.comparing(pod ->
+                                Duration.between(pod.createdAt(), decision.at()).abs()))
+                        .map(PodView::name));
     }
 
     /** Absent if the pod does not exist, or its namespace is not given. */
@@ -83,7 +130,7 @@ public record DashboardData(
                         found, state, MoveOutlook.of(found, new MoveFacts(state, controllers)), breaches(found)));
     }
 
-    /** Newest first. They outlast the pod. */
+    /** About every pod that has had that name, newest first. They outlast the pod. */
     public List<Decision> decisionsAbout(PodName pod) {
         String subject = pod.toString();
         return decisionLog.recent().stream()
@@ -113,7 +160,7 @@ public record DashboardData(
     }
 
     private NodeState state(String name) {
-        return state.nodes().node(name.toLowerCase(Locale.ROOT)).orElseThrow(() -> noSuchNode(name));
+        return state.nodes().node(TypedNames.node(name)).orElseThrow(() -> noSuchNode(name));
     }
 
     private static RequestException noSuchNode(String name) {

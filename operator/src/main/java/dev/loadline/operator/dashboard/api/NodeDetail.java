@@ -116,10 +116,12 @@ public record NodeDetail(
                 sample == null ? null : sample.pressure(),
                 sample == null ? null : sample.load1(),
                 sample == null ? null : sample.swapUsedBytes(),
-                sample == null || row.cpu() == null ? null : RequestGap.of(Resource.CPU, row.cpu(), pods, sample),
+                sample == null || row.cpu() == null
+                        ? null
+                        : RequestGap.of(Resource.CPU, row.cpu(), podCache.onNode(state.name()), sample),
                 sample == null || row.memory() == null
                         ? null
-                        : RequestGap.of(Resource.MEMORY, row.memory(), pods, sample),
+                        : RequestGap.of(Resource.MEMORY, row.memory(), podCache.onNode(state.name()), sample),
                 monitors(state, sample, verdict),
                 pods,
                 sample == null ? List.of() : sample.topProcesses(),

@@ -3,6 +3,7 @@ package dev.loadline.operator.dashboard.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.Selector;
+import dev.loadline.core.common.TypedNames;
 import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.stats.Level;
 import dev.loadline.core.nodeload.NodeFlag;
@@ -32,7 +33,7 @@ public record NodeList(
             .toList();
 
     static NodeList of(Collection<NodeState> cluster, QueryParameters query) {
-        String name = query.lowerCase("name");
+        String name = TypedNames.node(query.text("name"));
         Selector labels = LabelSelectorParser.parse(query.text("label"));
         Predicate<NodeRow> level = level(query);
         NodeOrder column = query.choice("sort", NodeOrder.class).orElse(NodeOrder.LOAD);

@@ -2,6 +2,7 @@ package dev.loadline.operator.dashboard.api;
 
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.disruption.rebalance.MoveOutlook;
+import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodHint;
 import dev.loadline.core.model.pod.PodPhase;
 import dev.loadline.core.model.pod.PodView;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Where a pod is, the hint that it was given, and how the nodes rank for it now.
  *
  * @param pod {@code namespace/name}
+ * @param nodeLoad in words; absent unless its node has fresh stats
  * @param movedFrom the node that it was kept off, if it was created during a move
  * @param notMovableBecause absent if it could be moved, were its node overloaded
  * @param moves why it is or is not moved, as {@code kubectl loadline why} says it
@@ -25,7 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record PodPlacement(
         String pod,
+        String uid,
         @Nullable String node,
+        @Nullable String nodeLoad,
         @Nullable String workload,
         PodPhase phase,
         boolean optedIn,
@@ -48,7 +52,14 @@ public record PodPlacement(
      * @param cpuPercent with this pod and the others that are expected there, as is {@code memoryPercent}
      * @param measured false if the node has no fresh stats
      */
-    public record Place(int rank, String name, int cpuPercent, int memoryPercent, boolean measured, String figure) {}
+    public record Place(
+            int rank,
+            String name,
+            int cpuPercent,
+            int memoryPercent,
+            boolean measured,
+            boolean dryRun,
+            String figure) {}
 
     static PodPlacement of(PodView pod, ClusterState state, MoveOutlook moves, List<Sample.ContainerBreach> breaches) {
 
@@ -57,11 +68,14 @@ public record PodPlacement(
         for (Ranking.Ranked node : ranking.nodes()) {
             int cpu = (int) Math.round(node.cpuPercent());
             int memory = (int) Math.round(node.memoryPercent());
-            places.add(new Place(places.size() + 1, node.name(), cpu, memory, node.measured(), node.figure()));
+            places.add(new Place(
+                    places.size() + 1, node.name(), cpu, memory, node.measured(), node.dryRun(), node.figure()));
         }
         return new PodPlacement(
                 pod.namespace() + "/" + pod.name(),
+                pod.uid(),
                 pod.nodeName(),
+                state.nodeOf(pod).map(PodPlacement::load).orElse(null),
                 pod.workload(),
                 pod.phase(),
                 state.optedIn(pod),
@@ -79,6 +93,18 @@ public record PodPlacement(
                 ranking.ruledOut().stream()
                         .sorted(Comparator.comparing(Ranking.RuledOut::name))
                         .toList());
+    }
+
+    private static @Nullable String load(NodeState node) {
+        Sample sample = node.sample();
+        return sample == null || !node.fresh()
+                ? null
+                : "%s is %sat %d%% CPU and %d%% memory."
+                        .formatted(
+                                node.name(),
+                                node.overloaded() ? "overloaded, " : "",
+                                sample.cpuPercent(),
+                                sample.memoryPercent());
     }
 
     /** How the node that the pod is on ranks now. */

@@ -3,6 +3,7 @@ package dev.loadline.operator.dashboard.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.loadline.core.ClusterState;
 import dev.loadline.core.cache.PodCache;
+import dev.loadline.core.common.TypedNames;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.nodeload.NodeRow;
 import dev.loadline.core.usage.WorkloadId;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -25,9 +25,9 @@ public record WorkloadList(int known, @JsonUnwrapped Sorting sorting, List<Workl
 
     static WorkloadList of(ClusterState cluster, QueryParameters query, Instant now) {
         WorkloadUsageHistory usage = cluster.usage();
-        String namespace = query.lowerCase("namespace");
-        String name = query.lowerCase("name");
-        String node = query.lowerCase("node");
+        String namespace = TypedNames.namespace(query.text("namespace"));
+        String name = TypedNames.path(query.text("name"));
+        String node = query.node();
         WorkloadOrder column = query.choice("sort", WorkloadOrder.class).orElse(WorkloadOrder.CPU_GAP);
         var sorting = Sorting.of(column, query);
         Map<String, NodeRow> nodes = new HashMap<>();
@@ -38,9 +38,7 @@ public record WorkloadList(int known, @JsonUnwrapped Sorting sorting, List<Workl
         List<WorkloadRow> rows = new ArrayList<>();
         all.forEach((id, running) -> {
             if ((namespace.isEmpty() || namespace.equals(id.namespace()))
-                    && (id.namespace() + "/" + id.name())
-                            .toLowerCase(Locale.ROOT)
-                            .contains(name)
+                    && isNamed(name, id, running)
                     && (node.isEmpty() || running.stream().anyMatch(pod -> node.equals(pod.nodeName())))) {
                 rows.add(WorkloadRow.of(
                         id, running, usage.figures(id, now).orElse(null), cluster.workloads(), nodes::get));
@@ -48,6 +46,14 @@ public record WorkloadList(int known, @JsonUnwrapped Sorting sorting, List<Workl
         });
         rows.sort(sorting.comparator(WorkloadRow::fullName, column::figure));
         return new WorkloadList(all.size(), sorting, rows);
+    }
+
+    /** Also by the whole name of one of its pods, or by any part after {@code pod/}. */
+    private static boolean isNamed(String path, WorkloadId id, List<PodView> pods) {
+        return TypedNames.finds(path, id.namespace(), id.name())
+                || pods.stream()
+                        .anyMatch(pod -> (path.endsWith(pod.name()) || path.contains("pod/"))
+                                && TypedNames.finds(path, id.namespace(), "Pod/" + pod.name()));
     }
 
     private static Map<WorkloadId, List<PodView>> runningPods(PodCache pods) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.core.common.EnumSpelling;
 import dev.loadline.core.common.Words;
+import dev.loadline.core.history.HistoryView;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,6 +56,10 @@ public record Formats(Instant now) {
         return amount != null && amount.doubleValue() > 0;
     }
 
+    public boolean negative(double amount) {
+        return amount < 0;
+    }
+
     /** The whole of a bar on which both are drawn. */
     public Number larger(@Nullable Number one, @Nullable Number other) {
         return Math.max(one == null ? 0 : one.doubleValue(), other == null ? 0 : other.doubleValue());
@@ -90,6 +95,19 @@ public record Formats(Instant now) {
     /** For people: {@code would taint}. */
     public String phrase(Object word) {
         return (word instanceof Enum<?> constant ? word(constant) : word.toString()).replace('-', ' ');
+    }
+
+    /** The same for a node's flag. Others taint nodes too, and those taints are not counted. */
+    public String flag(Object flag) {
+        return phrase(flag).equals("tainted") ? "tainted by Loadline" : phrase(flag);
+    }
+
+    public String minute(Instant time) {
+        return HistoryView.time(time);
+    }
+
+    public String age(Duration age) {
+        return Words.age(age);
     }
 
     /** Whether a parameter, however it was typed, names this option. */

@@ -1,14 +1,18 @@
 package dev.loadline.operator.dashboard.pages;
 
+import dev.loadline.core.common.Texts;
 import dev.loadline.core.decision.Decision;
+import dev.loadline.core.history.HistoryChart;
 import dev.loadline.operator.dashboard.api.DashboardData;
 import dev.loadline.operator.dashboard.api.NodeList;
 import dev.loadline.operator.dashboard.api.PodPlacement;
 import dev.loadline.operator.dashboard.api.WorkloadList;
+import dev.loadline.operator.dashboard.api.WorkloadRow;
 import dev.loadline.operator.dashboard.query.PodName;
 import dev.loadline.operator.dashboard.query.QueryParameters;
 import dev.loadline.operator.dashboard.query.RequestException;
 import io.quarkus.qute.Engine;
+import io.quarkus.qute.Expression;
 import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.ReflectionValueResolver;
 import io.quarkus.qute.StringTemplateLocation;
@@ -31,13 +35,18 @@ public final class PageRoutes {
     private final DashboardData data;
     private final Engine templates;
 
-    /** Every value that a template prints is escaped. */
+    /** Every value that a template prints is escaped, and has no character that would disguise it. */
     public PageRoutes(DashboardData data, FileSystem files) {
         this.data = data;
         this.templates = Engine.builder()
                 .addDefaults()
                 .addValueResolver(new ReflectionValueResolver())
-                .addResultMapper(new HtmlEscaper(List.of(Variant.TEXT_HTML)))
+                .addResultMapper(new HtmlEscaper(List.of(Variant.TEXT_HTML)) {
+                    @Override
+                    public String map(Object result, Expression expression) {
+                        return super.map(Texts.printable(result.toString()), expression);
+                    }
+                })
                 .addLocator(name -> Optional.of(new StringTemplateLocation(
                         files.readFileBlocking("dashboard/pages/" + name + ".html")
                                 .toString(),
@@ -49,6 +58,8 @@ public final class PageRoutes {
         router.route("/").handler(call -> render(call, "cluster", this::cluster));
         serve(router, "node", this::node);
         serve(router, "workloads", this::workloads);
+        serve(router, "workload", this::workload);
+        serve(router, "history", this::history);
         serve(router, "decisions", this::decisions);
         serve(router, "why", this::why);
     }
@@ -90,7 +101,9 @@ public final class PageRoutes {
     private void cluster(QueryParameters query, TemplateInstance page) {
         page.data("levels", NodeList.LEVELS);
         NodeList list = data.nodes(query);
-        page.data("list", list).data("cells", HeatMapCell.of(list.nodes()));
+        page.data("list", list)
+                .data("cells", HeatMapCell.of(list.nodes()))
+                .data("named", list.nodes().size() <= HeatMapCell.MAX_NAMED);
         page.data("page", TablePage.of(list.nodes(), query.page()));
     }
 
@@ -102,6 +115,15 @@ public final class PageRoutes {
     private void workloads(QueryParameters query, TemplateInstance page) {
         WorkloadList list = data.workloads(query);
         page.data("list", list).data("page", TablePage.of(list.workloads(), query.page()));
+    }
+
+    private void workload(QueryParameters query, TemplateInstance page) {
+        WorkloadRow workload = data.workload(query);
+        page.data("workload", workload).data("page", TablePage.of(data.decisionsAbout(workload), query.page()));
+    }
+
+    private void history(QueryParameters query, TemplateInstance page) {
+        page.data("view", data.clusterHistory(query)).data("viewBox", HistoryChart.VIEW_BOX);
     }
 
     private void decisions(QueryParameters query, TemplateInstance page) {
@@ -124,15 +146,26 @@ public final class PageRoutes {
             }
             pod = namesakes.stream().findFirst().orElse(pod);
         }
-        PodPlacement why = data.pod(pod).orElse(null);
-        List<Decision> decisions = data.decisionsAbout(pod);
-        if (why == null && decisions.isEmpty()) {
+        String uid = query.text("uid");
+        PodPlacement current = data.pod(pod).orElse(null);
+        PodPlacement why = current != null && (uid.isEmpty() || uid.equals(current.uid())) ? current : null;
+        PodStory story = why != null
+                ? PodStory.ofLiving(pod, why.uid(), data.decisionsAbout(pod))
+                : PodStory.ofGone(pod, uid, current != null, data.decisionsAbout(pod));
+        if (why == null && story.decisions().isEmpty()) {
             page.data("choices", data.podsNamed(pod.name()));
             throw pod.notFound();
         }
-        page.data("story", new PodStory(pod, decisions));
+        String namespace = String.valueOf(pod.namespace());
+        page.data("story", story)
+                .data(
+                        "replacement",
+                        story.decisions().stream()
+                                .flatMap(decision -> data.replacementFor(namespace, decision).stream())
+                                .findFirst()
+                                .orElse(null));
         if (why != null) {
-            String node = query.lowerCase("node");
+            String node = query.node();
             var ranked = why.ranking().stream().filter(place -> place.name().contains(node));
             var ruledOut = why.ruledOut().stream().filter(out -> out.name().contains(node));
             page.data("why", why)

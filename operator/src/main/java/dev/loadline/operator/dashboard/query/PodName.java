@@ -1,14 +1,15 @@
 package dev.loadline.operator.dashboard.query;
 
-import java.util.Locale;
+import dev.loadline.core.common.TypedNames;
 import org.jspecify.annotations.Nullable;
 
 /** A pod as someone typed it. Without a namespace, it may be in any. */
 public record PodName(@Nullable String namespace, String name) {
 
-    /** Takes {@code namespace/name}, the two as kubectl's columns give them, or a name alone. */
+    /** Takes {@code namespace/name}, the two as kubectl's columns give them, {@code pod/name}, or a name alone. */
     public static PodName parse(String typed) {
-        String[] parts = typed.strip().toLowerCase(Locale.ROOT).split("[/\\s]+", -1);
+        String[] parts =
+                TypedNames.path(typed).replaceFirst("(^|/)pod/(?=[^/]+$)", "$1").split("/", -1);
         if (parts.length > 2) {
             throw RequestException.badRequest("Write the pod as namespace/name, not \"%s\".".formatted(typed));
         }

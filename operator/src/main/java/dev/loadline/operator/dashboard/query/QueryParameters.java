@@ -3,6 +3,7 @@ package dev.loadline.operator.dashboard.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loadline.core.common.EnumSpelling;
+import dev.loadline.core.common.TypedNames;
 import io.vertx.ext.web.RoutingContext;
 import java.net.URLEncoder;
 import java.util.Arrays;
@@ -30,6 +31,11 @@ public record QueryParameters(Map<String, String> parameters) {
     /** Kubernetes' names are in lower case, however they were typed. */
     public String lowerCase(String name) {
         return text(name).toLowerCase(Locale.ROOT);
+    }
+
+    /** The parameter {@code node}, also as {@code node/NAME}. */
+    public String node() {
+        return TypedNames.node(text("node"));
     }
 
     public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {

@@ -16,6 +16,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Records hints and what came of them. It goes by the pods' annotations, so it is the same on every replica. */
@@ -58,18 +59,35 @@ class HintLog {
         }
         Instant now = clock.instant();
         Instant at = before == null && after.createdAt().isBefore(now.minusSeconds(2)) ? after.createdAt() : now;
-        if ((before == null || !hint.equals(before.hint())) && at.isAfter(now.minus(RECENT))) {
+        if (isNews(before, after, hint) && at.isAfter(now.minus(RECENT))) {
             String node = hint.nodes().isEmpty() ? null : hint.nodes().get(0);
-            String subject = after.namespace() + "/" + after.name();
+            var pod = new Decision.Pod(after.uid(), after.workloadOrName()).on(after.nodeName());
             decisions.add(new Decision(
-                    at, Decision.Kind.HINT, node, subject, hint.reason(), node != null && !hint.applied()));
+                    at,
+                    Decision.Kind.HINT,
+                    node,
+                    after.fullName(),
+                    hint.reason(),
+                    node != null && !hint.applied(),
+                    pod));
         }
-        boolean justBound = before != null && before.nodeName() == null && after.nodeName() != null;
+        String boundTo = after.nodeName();
+        boolean justBound = before != null && before.nodeName() == null && boundTo != null;
+        if (justBound) {
+            decisions.landed(after.uid(), Objects.requireNonNull(boundTo));
+        }
         // The leader alone counts, so that a sum over the replicas is right.
         if (justBound && hint.applied() && election.isLeader()) {
             int place = hint.nodes().indexOf(after.nodeName());
             (place < 0 ? elsewhere : place == 0 ? onFirst : onNamed).increment();
         }
+    }
+
+    /** When its node cools, a pod only gets its first hint back. */
+    private static boolean isNews(@Nullable PodView before, PodView after, PodHint hint) {
+        return before == null
+                || before.hint() == null
+                || (!hint.reason().equals(before.hint().reason()) && (after.advised() || !before.advised()));
     }
 
     private static Counter landings(MeterRegistry meters, String node) {
