@@ -83,11 +83,22 @@ class ChartOptionsIT {
         assertThat(Manifests.render("commonLabels.team=platform").objects())
                 .filteredOn(object -> object.get("kind").asText().equals("CustomResourceDefinition"))
                 .extracting(crd -> crd.at("/metadata/labels/team").asText())
-                .hasSize(4)
+                .hasSize(5)
                 .containsOnly("platform");
         assertThat(kinds(Manifests.render("crds.enabled=false")))
                 .contains("Deployment")
                 .doesNotContain("CustomResourceDefinition");
+    }
+
+    @Test
+    void theHooksRunOnTheNodesThatTheOperatorMayUse() {
+        var manifests = Manifests.render(
+                "operator.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[0].key=system",
+                "operator.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0].matchExpressions[0].operator=Exists");
+
+        assertThat(pods(manifests).subList(1, 4))
+                .extracting(pod -> pod.getAffinity().getNodeAffinity().toString())
+                .allMatch(terms -> terms.contains("key=system"));
     }
 
     @Test

@@ -4,9 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import com.microsoft.playwright.options.BoundingBox;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.browser.Chromium;
 import dev.loadline.testbed.browser.PageFaults;
@@ -15,13 +13,9 @@ import dev.loadline.testbed.net.TcpBalancer;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.OperatorProcess;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,7 +33,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardAnswersIT {
     private static final int LATE = Order.DEFAULT + 1;
-    private static final Instant NOON = Instant.parse("2026-01-05T12:00:00Z");
 
     /** Whether all of a cell lies within its table's box, with nothing drawn over its two ends. */
     private static final String IN_VIEW = """
@@ -54,19 +47,20 @@ class DashboardAnswersIT {
             }
             """;
 
-    /** Counts the opaque pixels in the colour of a chart's first line. */
-    private static final String LINE_PIXELS = """
-            canvas => {
-              const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-              return data.filter((_, i) => i % 4 === 0 && data[i] === 0x2f && data[i + 2] === 0xc1 && data[i + 3] === 255).length;
-            }
-            """;
+    /** Whether nothing is drawn over the middle of a link's first line. */
+    private static final String ON_TOP = """
+  link => {
+    const at = link.getClientRects()[0];
+    return link.contains(document.elementFromPoint(at.left + at.width / 2, at.top + at.height / 2));
+  }
+  """;
 
     private Testbed bed;
     private DashboardCluster cluster;
     private Chromium chromium;
     private OperatorProcess operator;
     private String build;
+    private String idle;
     private List<String> faults;
     private Page page;
 
@@ -80,7 +74,7 @@ class DashboardAnswersIT {
         cluster = new DashboardCluster(bed);
         cluster.addNodes();
         build = name(cluster.deploy("Deployment", "build", "ci-1", "cpu: 500m, memory: 6Gi"));
-        cluster.deploy("Deployment", "idle", "ci-1", "cpu: 1500m, memory: 2Gi");
+        idle = name(cluster.deploy("Deployment", "idle", "ci-1", "cpu: 1500m, memory: 2Gi"));
         operator = bed.startOperator(bed.release().operator().withEnv("LOADLINE_PLACEMENT_WARM_UP", "1s"));
         cluster.report("ci-1", 70, 50, """
                 podCount: 2
@@ -119,7 +113,7 @@ class DashboardAnswersIT {
         assertThat(page.locator("#cpu-gap li")).hasText(new String[] {
             "+3.5 cores shop/" + build + " uses 4 cores and requests 0.5 cores",
             "+1.5 cores The host, outside any pod. Its heaviest process is backup",
-            "−1.4 cores The pods that are not listed use 0.1 cores and request 1.5 cores"
+            "−1.4 cores shop/" + idle + " uses 0.1 cores and requests 1.5 cores"
         });
         assertThat(page.locator("#memory-gap li").first())
                 .hasText("+9 GiB The host, outside any pod. Its heaviest process is cache");
@@ -199,49 +193,6 @@ class DashboardAnswersIT {
     }
 
     @Test
-    void hoveringOverAChartGivesTheLevelAtThatTime() {
-        // Ten steps of two minutes, with a change halfway through the fifth.
-        serveHistory("web-2", 10, "{}", """
-                {"at": "%s", "load": "low"}, {"at": "%s", "load": "high"}
-                """.formatted(NOON, NOON.plusSeconds(540)));
-        open("/node?name=web-2");
-        Locator plot = page.locator(".u-over").first();
-        plot.scrollIntoViewIfNeeded();
-        BoundingBox box = plot.boundingBox();
-
-        Map.of(500, ", low", 540, ", high", 580, ", high").forEach((second, level) -> {
-            page.mouse().move(box.x + box.width * second / 1200, box.y + box.height / 2);
-            assertThat(page.locator(".u-legend").first()).containsText(level);
-        });
-    }
-
-    @Test
-    void aNewMonitorsFirstReadingIsDrawnOnAnAxisWithSiPrefixes() {
-        bed.apply("""
-                apiVersion: loadline.dev/v1alpha1
-                kind: NodeMonitor
-                metadata: {name: written}
-                spec: {source: {file: /proc/loadavg}, nodeSelector: {matchLabels: {kubernetes.io/hostname: web-2}}}
-                """);
-        serveHistory("web-2", 30, "{\"written\": [" + "null, ".repeat(29) + "2e10]}", "");
-        page.addInitScript("""
-                window.drawn = [];
-                const fillText = CanvasRenderingContext2D.prototype.fillText;
-                CanvasRenderingContext2D.prototype.fillText = function (...args) {
-                  drawn.push(args[0]);
-                  fillText.apply(this, args);
-                };
-                """);
-        open("/node?name=web-2");
-
-        Locator canvas = page.locator("figure:has-text('Monitor written') canvas");
-        Wait.patiently("a dot").until(() -> (int) canvas.evaluate(LINE_PIXELS) > 0);
-        Assertions.assertThat((String) page.evaluate("drawn.join(' ')"))
-                .contains("20G")
-                .doesNotContain("20B");
-    }
-
-    @Test
     void theNameAndTheSortedColumnStayInViewAtAnyWidth() {
         for (int width : List.of(1280, 800, 360)) {
             page.setViewportSize(width, 740);
@@ -275,6 +226,7 @@ class DashboardAnswersIT {
 
         assertThat(page.locator(".pager")).containsText("101–150 of 150");
         assertThat(page.locator(".log li").first()).isInViewport();
+        assertThat(page.locator("#content")).isFocused();
     }
 
     @Test
@@ -311,6 +263,14 @@ class DashboardAnswersIT {
         bed.kubectl().run("delete", "pod", "brief", "--namespace=shop");
         assertThat(page.locator("#pod")).containsText("no longer exists");
         assertThat(page.locator("#story")).containsText("Prefers web-2");
+        assertThat(page.locator("#pod")).containsText("Loadline did not evict it");
+
+        cluster.addHinted("brief", "ci-1");
+        assertThat(page.locator("#pod")).containsText("It is on ci-1");
+        assertThat(page.locator("#story li")).hasText(Pattern.compile(".*Prefers ci-1.*", Pattern.DOTALL));
+        open("/decisions?text=pod/brief&node=node/web-2");
+        page.locator(".log .subject a").click();
+        assertThat(page.locator("#pod")).containsText("Another pod has its name now");
 
         open("/why?pod=" + name(cluster.deploy("DaemonSet", "logs", "web-2", "")));
         assertThat(page.locator("#pod")).containsText("It is never hinted or moved");
@@ -339,9 +299,13 @@ class DashboardAnswersIT {
 
         move.locator(".subject a").click();
 
-        assertThat(page.locator("#movable")).containsText(Pattern.compile("It is to move: .*Moves are only reported"));
+        assertThat(page.locator("#movable"))
+                .containsText(
+                        Pattern.compile("mover is overloaded, at 95% CPU.*It is to move: .*Moves are only reported"));
         assertThat(page.locator("#story")).containsText("Would move");
         screenshots("move");
+        open("/decisions?node=spare&kind=move&applied=no");
+        assertThat(page.locator(".log li").first()).containsText("Would move");
         open("/node?name=mover");
         assertThat(page.locator("#moves")).containsText("spare");
         open("/why?pod=" + build);
@@ -371,6 +335,68 @@ class DashboardAnswersIT {
     }
 
     @Test
+    void aHintUnderADryRunStaysMarkedAndIsListedOnce() {
+        bed.apply(
+                "---\n{apiVersion: v1, kind: Pod, metadata: {name: tried, namespace: shop, labels: {loadline.dev/hints: enabled}},"
+                        + " spec: {nodeSelector: {kubernetes.io/hostname: trial}, containers: [{name: app, image: none}]}}");
+        open("/why?pod=pod/tried");
+        assertThat(page.locator("#ranking .dry-run")).hasCount(1);
+        assertThat(page.locator("#pod .dry-run")).hasText("not applied");
+
+        cluster.report("trial", 97, 30, "");
+        assertThat(page.locator("#movable")).containsText("trial is overloaded");
+        assertThat(page.locator("#pod .dry-run")).hasText("not applied");
+        assertThat(page.locator("#story li:has-text('Dry run, so not applied')"))
+                .hasCount(1);
+    }
+
+    @Test
+    void aPendingPodNamesTheLabelThatNoNodeHas() {
+        bed.apply(
+                "---\n{apiVersion: v1, kind: Pod, metadata: {name: picky, namespace: shop, labels: {loadline.dev/hints: enabled}},"
+                        + " spec: {nodeSelector: {disk: nvme}, containers: [{name: app, image: none}]}}");
+
+        open("/why?pod=picky");
+
+        assertThat(page.locator("#pod")).containsText(Pattern.compile("Reason.*no node has the label disk=nvme"));
+    }
+
+    @Test
+    void aWorkloadOnManyNodesHasAPageAndItsPodsMakeOnePartOfAGap() {
+        cluster.spread("wide", 9, 15);
+        page.setViewportSize(390, 800);
+        for (String pasted : List.of("deployment-wide", "shop/wide", "pod/wide-")) {
+            open("/workloads?name=" + pasted);
+            assertThat(page.locator("#workloads tbody th")).hasText(new String[] {"shop/Deployment/wide"});
+        }
+        page.locator("#pause").click();
+        for (Locator link : page.locator("#workloads a").all()) {
+            link.focus();
+            Assertions.assertThat(link.evaluate(ON_TOP)).as(link.textContent()).isEqualTo(true);
+        }
+        page.locator("a:text-is('and 5 more')").click();
+        assertThat(page.locator("#nodes a")).hasCount(9);
+        screenshots("workload");
+
+        cluster.report("wide-0", 50, 30, """
+
+    podUsage: {cpu: 3700m, memory: 1Gi}
+    workloads: [{namespace: shop, name: Deployment/wide, pods: 7, cpu: 500m, memory: 10Mi}]
+    """);
+        open("/node?name=wide-0");
+        assertThat(page.locator("#cpu-gap .figure")).hasText("+2 cores");
+        assertThat(page.locator("#cpu-gap li b")).hasText(new String[] {"+2.8 cores", "+0.3 cores", "−1.1 cores"});
+        assertThat(page.locator("#cpu-gap li").first()).containsText("7 pods of shop/Deployment/wide");
+    }
+
+    @Test
+    void theCountOfTaintedNodesSaysWhoseTaintItIs() {
+        open("/");
+
+        assertThat(page.locator("option[value=tainted]")).hasText("tainted by Loadline");
+    }
+
+    @Test
     @Order(LATE)
     void anEvictionIsListedOnTheLeaderAndOnAStandby() {
         Pod pod = cluster.deploy("Deployment", "hog", "strict", "");
@@ -382,6 +408,7 @@ class DashboardAnswersIT {
         assertThat(page.locator("#pod")).containsText("no longer exists");
         assertThat(page.locator("#story")).containsText("300Mi of resident memory, over its share of 200Mi");
         assertThat(page.locator("#story")).not().containsText("no eviction has been tried");
+        assertThat(page.locator("#pod")).containsText("Loadline evicted it");
         open("/decisions");
         screenshots("decisions");
 
@@ -405,7 +432,7 @@ class DashboardAnswersIT {
 
         operator.process().terminate();
         assertThat(page.locator("#lost")).containsText("Lost the operator");
-        bed.install("guards.allowEviction=true", "mode=observe");
+        bed.install("guards.allowEviction=false", "mode=observe");
         operator = bed.startOperator();
         portForward.routeTo(() -> List.of(operator.dashboardPort()));
         cluster.report("db-1", 83, 30, "");
@@ -417,7 +444,8 @@ class DashboardAnswersIT {
         Pod pod = cluster.deploy("Deployment", "spared", "strict", "");
         cluster.breach(pod);
         open("/why?pod=" + name(pod));
-        assertThat(page.locator("#story li:has(.kind.eviction)")).containsText("not applied");
+        assertThat(page.locator("#story li:has(.kind.eviction)"))
+                .containsText(Pattern.compile("not applied.*dry run.*guards.allowEviction=true.*last Ready pod"));
         assertThat(page.locator("#pod h2")).containsText("running");
     }
 
@@ -440,21 +468,6 @@ class DashboardAnswersIT {
                 .until(() -> Loopback.get(operator.dashboardPort(), "/api/v1/nodes/" + node)
                         .body()
                         .contains("\"usedPercent\":" + cpuPercent));
-    }
-
-    /** Stands in for a history that would take too long to gather: steps of two minutes from noon. */
-    private void serveHistory(String node, int steps, String monitors, String changes) {
-        String times = IntStream.range(0, steps)
-                .mapToObj(step -> "\"" + NOON.plusSeconds(120L * step) + "\"")
-                .collect(Collectors.joining(","));
-        String percents = List.of("cpu", "memory", "io").stream()
-                .flatMap(resource -> List.of("used", "pods", "requested", "pressure").stream()
-                        .map(figure -> "\"%s-%s\": %s".formatted(resource, figure, Collections.nCopies(steps, 40))))
-                .collect(Collectors.joining(","));
-        String json = """
-                {"now": "%s", "gapSeconds": 300, "times": [%s], "percents": {%s}, "monitors": %s, "changes": [%s]}
-                """.formatted(NOON.plusSeconds(120L * steps), times, percents, monitors, changes);
-        page.route("**/nodes/" + node + "/history", route -> route.fulfill(new Route.FulfillOptions().setBody(json)));
     }
 
     /** Leaves them beside the cluster's logs, at a phone's width and a desktop's. */

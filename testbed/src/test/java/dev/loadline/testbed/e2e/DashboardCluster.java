@@ -70,6 +70,41 @@ record DashboardCluster(Testbed bed) {
         return running(name, 1).get(0);
     }
 
+    /** A Deployment with one pod on each of so many new nodes, and the rest on the first, NAME-0. Each requests 100m. */
+    void spread(String name, int nodes, int pods) {
+        IntStream.range(0, nodes)
+                .forEach(i -> bed.add(FakeNode.named(name + "-" + i).withLabel("pool", name)));
+        bed.apply("""
+   apiVersion: apps/v1
+   kind: Deployment
+   metadata: {name: %1$s, namespace: shop}
+   spec:
+     replicas: %2$d
+     selector: {matchLabels: {app: %1$s}}
+     template:
+       metadata: {labels: {app: %1$s}}
+       spec: {schedulerName: none, containers: [{name: app, image: none, resources: {requests: {cpu: 100m}}}]}
+   """.formatted(name, pods));
+        var waiting = bed.client().pods().inNamespace("shop").withLabel("app", name);
+        List<Pod> made = Wait.patiently("the pods of " + name)
+                .until(() -> waiting.list().getItems(), found -> found.size() == pods);
+        bed.kubectl()
+                .pipe(
+                        IntStream.range(0, pods)
+                                .mapToObj(i ->
+                                        "---\n{apiVersion: v1, kind: Binding, metadata: {name: %s, namespace: shop}, target: {name: %s-%d}}\n"
+                                                .formatted(
+                                                        made.get(i)
+                                                                .getMetadata()
+                                                                .getName(),
+                                                        name,
+                                                        i < nodes ? i : 0))
+                                .collect(Collectors.joining()),
+                        "create",
+                        "--filename=-");
+        running(name, pods);
+    }
+
     /** A guard spares a Deployment's last Ready pod. */
     void addReplica(String name) {
         bed.client().apps().deployments().inNamespace("shop").withName(name).scale(2);

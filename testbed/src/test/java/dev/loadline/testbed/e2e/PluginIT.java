@@ -164,7 +164,7 @@ class PluginIT {
         assertThat(awaitPass())
                 .containsExactly(
                         "CHECK RESULT DETAIL",
-                        "CRDs ok all 4 are there and up to date",
+                        "CRDs ok all 5 are there and up to date",
                         "Leader ok " + operator.podName() + " holds the lease",
                         "Views ok the leader follows the cluster",
                         "Agents ok 3 of 3 nodes send stats",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loadline.api.Keys;
 import dev.loadline.testbed.Testbed;
 import dev.loadline.testbed.cluster.FakeNode;
+import dev.loadline.testbed.process.Checkout;
 import dev.loadline.testbed.process.DocExamples;
 import dev.loadline.testbed.process.Wait;
 import dev.loadline.testbed.release.OperatorProcess;
@@ -104,6 +105,25 @@ class UpgradeAndUninstallIT {
         assertThat(first.exitCode()).as(first.err()).isZero();
         assertThat(withNothingLeft.exitCode()).as(withNothingLeft.err()).isZero();
         assertOnlyOthersKeysAreLeft(bed);
+    }
+
+    @Test
+    @Order(4)
+    void anInstallIntoAnotherNamespaceTakesOverTheKeptCrds(Testbed bed) {
+        var install = List.of(
+                "install",
+                "loadline",
+                Checkout.chart().toString(),
+                "--namespace=other",
+                "--create-namespace",
+                "--set=hints.enabled=false");
+        assertThat(bed.helm().attempt(install.toArray(String[]::new)).err()).contains("loadline-system");
+
+        bed.helm()
+                .run(Stream.concat(install.stream(), Stream.of("--take-ownership"))
+                        .toArray(String[]::new));
+
+        assertThat(bed.kubectl().run("get", "loadpolicies", "-o=name")).contains("quick");
     }
 
     private static void assertOnlyOthersKeysAreLeft(Testbed bed) {
