@@ -60,7 +60,7 @@ public final class InPlaceChanges {
 
     /** Whether it has again all that its template asks, so that its annotation can go. */
     public static boolean isRestored(PodView pod) {
-        return pod.sizing().isSized() && PodSize.asWritten(pod, "").changes().isEmpty();
+        return pod.sizing().isSized() && PodSize.isAsWritten(pod);
     }
 
     /** What those pods leave of a node. */

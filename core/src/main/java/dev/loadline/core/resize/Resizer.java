@@ -30,7 +30,7 @@ public final class Resizer {
     public static final int PER_PASS = 10;
 
     /** Finding what is due visits every pod, so with many it is done less often. */
-    private static final Duration REST_PER_POD = Duration.ofMillis(1);
+    private static final Duration REST_PER_POD = Duration.ofMillis(3);
 
     private static final Duration LONGEST_REST = Duration.ofSeconds(30);
     private static final Duration WRITE_SHOWS_WITHIN = Duration.ofSeconds(30);

@@ -93,6 +93,10 @@ public record PodSize(List<Request> requests, @Nullable String leftAlone, boolea
         return left(pod, Rule.WRITTEN, why);
     }
 
+    public static boolean isAsWritten(PodView pod) {
+        return requestsOf(pod).stream().allMatch(request -> request.resource.same(request.present, request.written));
+    }
+
     static PodSize left(PodView pod, Rule how, String why) {
         return new PodSize(
                 requestsOf(pod).stream().map(request -> request.left(how, "")).toList(), why, false);

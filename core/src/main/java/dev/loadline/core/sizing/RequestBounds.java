@@ -29,6 +29,10 @@ final class RequestBounds {
         this.resource = resource;
     }
 
+    boolean isEmpty() {
+        return items.isEmpty();
+    }
+
     /** Whether a pod's limit may be only so many times its request. */
     boolean hasPodRatio() {
         return of("Pod", LimitRangeItem::getMaxLimitRequestRatio).findAny().isPresent();
@@ -50,6 +54,9 @@ final class RequestBounds {
 
     /** The least that a Container or a Pod with that limit may request. */
     double least(String type, double limit) {
+        if (isEmpty()) {
+            return 0;
+        }
         DoubleStream byRatio = of(type, LimitRangeItem::getMaxLimitRequestRatio).map(ratio -> limit / ratio);
         return DoubleStream.concat(of(type, LimitRangeItem::getMin), byRatio.filter(Double::isFinite))
                 .max()
@@ -58,7 +65,7 @@ final class RequestBounds {
 
     /** The most. */
     double most(String type, double limit) {
-        return of(type, LimitRangeItem::getMax).reduce(limit, Math::min);
+        return isEmpty() ? limit : of(type, LimitRangeItem::getMax).reduce(limit, Math::min);
     }
 
     private DoubleStream of(String type, Function<LimitRangeItem, Map<String, Quantity>> field) {

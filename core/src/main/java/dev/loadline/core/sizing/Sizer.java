@@ -12,6 +12,7 @@ import dev.loadline.core.sizing.PodSize.Request;
 import dev.loadline.core.sizing.PodSize.Rule;
 import dev.loadline.core.usage.WorkloadId;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class Sizer {
     private static final double MEBIBYTE = 1 << 20;
 
     private final Map<List<?>, UsableNodes> usableBySelection = new HashMap<>();
+    private final Map<String, Map<ResourceName, RequestBounds>> boundsByNamespace = new HashMap<>();
     private final Sizing sizing;
     private final Instant now;
 
@@ -189,6 +191,9 @@ public final class Sizer {
 
     private List<Request> withinPodRange(List<Request> requests, ResourceName resource, PodView pod) {
         RequestBounds range = rangeOf(pod, resource);
+        if (range.isEmpty()) {
+            return requests;
+        }
         double size = sum(requests, resource, Request::size);
         double written = sum(requests, resource, Request::written);
         boolean refused = size < written
@@ -233,8 +238,14 @@ public final class Sizer {
     }
 
     private RequestBounds rangeOf(PodView pod, ResourceName resource) {
-        return new RequestBounds(
-                sizing.listers().limitRanges.in(pod.namespace()).stream().flatMap(List::stream), resource.key());
+        return boundsByNamespace
+                .computeIfAbsent(pod.namespace(), absent -> new EnumMap<>(ResourceName.class))
+                .computeIfAbsent(
+                        resource,
+                        absent -> new RequestBounds(
+                                sizing.listers().limitRanges.in(pod.namespace()).stream()
+                                        .flatMap(List::stream),
+                                resource.key()));
     }
 
     private static double sum(List<Request> requests, ResourceName resource, ToDoubleFunction<Request> amount) {
