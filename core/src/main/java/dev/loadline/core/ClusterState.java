@@ -5,6 +5,7 @@ import dev.loadline.core.cache.NodeCache;
 import dev.loadline.core.cache.NodeDevices;
 import dev.loadline.core.cache.PodCache;
 import dev.loadline.core.model.node.NodeState;
+import dev.loadline.core.model.node.NodeView;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.model.policy.InstallOptions;
 import dev.loadline.core.model.stats.EvictionRecord;
@@ -13,6 +14,7 @@ import dev.loadline.core.placement.HintScope;
 import dev.loadline.core.placement.Placement;
 import dev.loadline.core.placement.cache.PlacementSettings;
 import dev.loadline.core.sizing.Advisor;
+import dev.loadline.core.sizing.PodSize;
 import dev.loadline.core.sizing.Sizing;
 import dev.loadline.core.store.StoredWorkloads;
 import dev.loadline.core.store.WorkloadSettings;
@@ -123,7 +125,8 @@ public record ClusterState(
         if (!sizing.allowed() && !pod.sizing().isSized()) {
             return List.of();
         }
-        var sentences = new ArrayList<>(sizing.sizer(clock.instant()).size(pod).sentences());
+        PodSize size = sizing.sizer(clock.instant()).size(pod);
+        var sentences = new ArrayList<>(size.sentences());
         switch (pod.sizing().resize()) {
             case DEFERRED -> sentences.add("A rise waits for room on its node.");
             case INFEASIBLE -> sentences.add("Its kubelet has refused a rise, so it runs on with what it had.");
@@ -132,7 +135,12 @@ public record ClusterState(
                         pod.ready() && sizing.covers(pod)
                                 ? List.of("Its node cannot resize in place, so only new pods are sized.")
                                 : List.of());
-            case POSSIBLE -> {}
+            case POSSIBLE -> {
+                NodeView node = nodeOf(pod).map(NodeState::node).orElse(null);
+                if (node != null && !size.changes().stream().allMatch(change -> node.resizes(change.resource()))) {
+                    sentences.add("Its node has swap, so its memory request changes only when it is recreated.");
+                }
+            }
         }
         workloads.storedAdvice(WorkloadId.orNamespace(pod)).stream()
                 .flatMap(advice -> advice.whyNotLean().stream())

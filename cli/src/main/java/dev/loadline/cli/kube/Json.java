@@ -33,7 +33,6 @@ public final class Json {
                 "daemonEndpoints",
                 "features",
                 "images",
-                "nodeInfo",
                 "runtimeHandlers",
                 "volumesAttached");
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which of the changes to a pod's size can be made while it runs. */
 public final class InPlaceChanges {
@@ -24,9 +25,11 @@ public final class InPlaceChanges {
      * None restarts a container. What is given back takes only the room that there is, while a rise that use calls for may wait
      * for room: the scheduler then sends no more pods there.
      *
-     * @param room what is not requested of its node
+     * @param node its own, if that is known
+     * @param podsThere those of that node
      */
-    public static List<RequestChange> of(PodView pod, PodSize size, Supplier<CpuAndMemory> room) {
+    public static List<RequestChange> of(
+            PodView pod, PodSize size, @Nullable NodeView node, Supplier<Stream<PodView>> podsThere) {
         PodSizing.Resize resize = pod.sizing().resize();
         boolean waitsForNode = pod.nodeName() == null && pod.sizing().isSized();
         if (!pod.active() || (resize == PodSizing.Resize.UNSUPPORTED && !waitsForNode)) {
@@ -39,6 +42,7 @@ public final class InPlaceChanges {
             if (Objects.requireNonNull(pod.sizing().slots().get(change.container()))
                             .restarts()
                             .contains(resource)
+                    || (node != null && !node.resizes(resource))
                     || (change.rises() && (waitsForNode || resize == PodSizing.Resize.INFEASIBLE))) {
                 continue;
             }
@@ -46,8 +50,8 @@ public final class InPlaceChanges {
             if (change.rises() && change.givesBack()) {
                 to = Math.min(
                         to,
-                        resource.roundDown(
-                                change.from() + resource.in(room.get().minus(taken))));
+                        resource.roundDown(change.from()
+                                + resource.in(room(node, podsThere.get()).minus(taken))));
                 if (!resource.same(to, change.to()) && to - change.from() < LEAST_PART * change.to()) {
                     continue;
                 }
@@ -64,9 +68,11 @@ public final class InPlaceChanges {
     }
 
     /** What those pods leave of a node. */
-    public static CpuAndMemory room(NodeView node, Stream<PodView> pods) {
-        return pods.filter(pod -> !pod.phase().finished())
-                .map(pod -> pod.resources().requests())
-                .reduce(node.allocatable(), CpuAndMemory::minus);
+    private static CpuAndMemory room(@Nullable NodeView node, Stream<PodView> pods) {
+        return node == null
+                ? CpuAndMemory.NONE
+                : pods.filter(pod -> !pod.phase().finished())
+                        .map(pod -> pod.resources().requests())
+                        .reduce(node.allocatable(), CpuAndMemory::minus);
     }
 }

@@ -1,10 +1,10 @@
 package dev.loadline.core.resize;
 
 import dev.loadline.core.ClusterState;
-import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.common.ExponentialBackoff;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
+import dev.loadline.core.model.node.NodeState;
 import dev.loadline.core.model.pod.PodView;
 import dev.loadline.core.sizing.PodSize;
 import dev.loadline.core.sizing.RequestChange;
@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 
@@ -181,11 +182,9 @@ public final class Resizer {
         return InPlaceChanges.of(
                 pod,
                 size,
-                () -> cluster.nodeOf(pod)
-                        .map(node -> InPlaceChanges.room(
-                                node.node(),
-                                cluster.pods().onNode(node.name()).stream().map(this::withRisesOnTheirWay)))
-                        .orElse(CpuAndMemory.NONE));
+                cluster.nodeOf(pod).map(NodeState::node).orElse(null),
+                () -> cluster.pods().onNode(Objects.requireNonNullElse(pod.nodeName(), "")).stream()
+                        .map(this::withRisesOnTheirWay));
     }
 
     private PodView withRisesOnTheirWay(PodView seen) {

@@ -7,6 +7,7 @@ import static dev.loadline.core.resize.SizedCluster.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loadline.api.Keys;
+import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.sizing.ContainerAdvice;
@@ -57,6 +58,22 @@ class ResizerTest {
         cluster.advise(ADVICE.replace("400m", "6"));
         cluster.resizeFor(600);
         assertThat(cluster.writes).hasSize(writesAfterAnotherRise);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'swap: {capacity: 1073741824}', 2048", "'swap: {capacity: 0}', 512", "'swap: {}', 512", "'', 512"})
+    void onANodeWithSwapOnlyCpuChangesInPlace(String nodeInfo, int memoryMib) {
+        cluster.describeNode(nodeInfo);
+        cluster.run("web", draft(WRITTEN));
+
+        cluster.resizeFor(600);
+
+        assertThat(cluster.writes).hasSize(1);
+        assertThat(cluster.pod("web").resources().requests()).isEqualTo(new CpuAndMemory(0.4, memoryMib * 1048576.0));
+        assertThat(String.join(" ", cluster.state.explainSize(cluster.pod("web")))
+                        .contains("has swap"))
+                .isEqualTo(memoryMib == 2048);
+        assertThat(cluster.sizeOf(draft(WRITTEN)).bytes()).isEqualTo(512 << 20);
     }
 
     @Test

@@ -51,10 +51,7 @@ final class SizedCluster implements ResizeApi {
     SizedCluster() {
         state.follow();
         label("loadline.dev/sizing: enabled");
-        state.nodes()
-                .putNode(parse(
-                        "{metadata: {name: a, uid: a}, status: {conditions: [{type: Ready, status: 'True'}], allocatable: {cpu: 8, memory: 32Gi, pods: 110}}}",
-                        Node.class));
+        describeNode("");
         state.listers()
                 .deployments
                 .put(parse(
@@ -65,6 +62,14 @@ final class SizedCluster implements ResizeApi {
 
     static <T> T parse(String yaml, Class<T> type) {
         return MoveCluster.parse(yaml, type);
+    }
+
+    void describeNode(String nodeInfo) {
+        state.nodes()
+                .putNode(parse(
+                        "{metadata: {name: a, uid: a}, status: {conditions: [{type: Ready, status: 'True'}], allocatable: {cpu: 8, memory: 32Gi, pods: 110}, nodeInfo: {%s}}}"
+                                .formatted(nodeInfo),
+                        Node.class));
     }
 
     void label(String labels) {

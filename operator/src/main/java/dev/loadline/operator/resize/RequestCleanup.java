@@ -1,6 +1,5 @@
 package dev.loadline.operator.resize;
 
-import dev.loadline.core.common.CpuAndMemory;
 import dev.loadline.core.disruption.EvictionApi.Reply;
 import dev.loadline.core.disruption.EvictionApi.Result;
 import dev.loadline.core.model.node.NodeView;
@@ -62,10 +61,7 @@ public record RequestCleanup(KubernetesClient client) {
                 pod.written().requests().weight() - pod.resources().requests().weight()));
         for (int i = 0; i < pods.size(); i++) {
             PodView pod = pods.get(i);
-            List<RequestChange> changes = InPlaceChanges.of(
-                    pod,
-                    PodSize.asWritten(pod, ""),
-                    () -> node == null ? CpuAndMemory.NONE : InPlaceChanges.room(node, pods.stream()));
+            List<RequestChange> changes = InPlaceChanges.of(pod, PodSize.asWritten(pod, ""), node, pods::stream);
             if (pod.sizing().isSized() && !changes.isEmpty()) {
                 Reply reply = api.resize(pod, changes);
                 pods.set(i, reply.result() == Result.DONE ? RequestChange.applied(changes, pod) : pod);

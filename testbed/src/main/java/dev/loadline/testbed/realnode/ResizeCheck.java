@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.function.DoublePredicate;
 import java.util.function.IntPredicate;
 
-/** That the real kubelet takes the operator's resizes, with no restart. Each check returns what it saw. */
+/** That the real kubelet takes the operator's resizes, with no restart. The guest has swap, so only CPU changes. Each check returns what it saw. */
 record ResizeCheck(Testbed bed, Guest guest) {
     private static final double WRITTEN_CORES = 0.4;
 

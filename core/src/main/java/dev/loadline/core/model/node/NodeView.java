@@ -3,6 +3,7 @@ package dev.loadline.core.model.node;
 import dev.loadline.api.AllocatableMemory;
 import dev.loadline.api.Keys;
 import dev.loadline.core.common.CpuAndMemory;
+import dev.loadline.core.common.ResourceName;
 import dev.loadline.core.model.stats.Sample;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ public record NodeView(
         boolean ignored,
         CpuAndMemory allocatable,
         CpuAndMemory capacity,
+        boolean hasSwap,
         int maxPods,
         Map<String, Long> otherAllocatable,
         Map<String, Long> largeImageBytes,
@@ -65,6 +67,14 @@ public record NodeView(
                 .toList());
     }
 
+    /**
+     * A kubelet refuses to change the memory request of a container that may swap, and with it every other change to that pod.
+     * A Node says only whether it has swap, and not whether pods may use it.
+     */
+    public boolean resizes(ResourceName resource) {
+        return resource != ResourceName.MEMORY || !hasSwap;
+    }
+
     public NodeView withDeviceDrivers(List<String> drivers) {
         return new NodeView(
                 name,
@@ -77,6 +87,7 @@ public record NodeView(
                 ignored,
                 allocatable,
                 capacity,
+                hasSwap,
                 maxPods,
                 otherAllocatable,
                 largeImageBytes,

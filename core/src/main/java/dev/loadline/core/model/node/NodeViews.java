@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.api.model.ContainerImage;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
+import io.fabric8.kubernetes.api.model.NodeSwapStatus;
+import io.fabric8.kubernetes.api.model.NodeSystemInfo;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,11 @@ public final class NodeViews {
                 !NOT_IGNORED.contains(ignore.strip().toLowerCase(Locale.ROOT)),
                 amounts(status.getAllocatable()),
                 amounts(status.getCapacity()),
+                Optional.ofNullable(status.getNodeInfo())
+                        .map(NodeSystemInfo::getSwap)
+                        .map(NodeSwapStatus::getCapacity)
+                        .filter(bytes -> bytes > 0)
+                        .isPresent(),
                 (int) amount(status.getAllocatable(), "pods"),
                 status.getAllocatable().keySet().stream()
                         .filter(resource -> !COMMON_RESOURCES.contains(resource))
