@@ -37,7 +37,7 @@ interface DemoCluster extends AutoCloseable {
     /** Absent unless this installation moves pods. */
     Optional<DemoMoves> moves();
 
-    /** Absent unless this installation resizes pods. */
+    /** Absent unless this installation resizes running pods. */
     Optional<DemoPool> pool();
 
     /** The directories that hold its kubectl and helm, if it has any. */

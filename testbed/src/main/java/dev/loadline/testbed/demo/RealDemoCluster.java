@@ -99,6 +99,8 @@ record RealDemoCluster(Testbed bed) implements DemoCluster {
         return operatorHas("LOADLINE_SIZING_ALLOW_RESIZE", "true")
                         && operatorHas("LOADLINE_SIZING_MIN_HISTORY", "1s")
                         && !onlyObserves()
+                        && bed.client().getApiResources("v1").getResources().stream()
+                                .anyMatch(resource -> resource.getName().equals("pods/resize"))
                 ? Optional.of(new DemoPool(bed))
                 : Optional.empty();
     }

@@ -35,8 +35,15 @@ class DemoIT {
                             "Moved: Evicted to move moves/search-.* from moves-1 \\(CPU 9\\d% to .* to moves-2")
                     .containsPattern(
                             "(?s)Moved: .*At least 3 of its 3 pods.*MoveUndone: .*violates PodSecurity.*At least 3 of its 3 pods")
-                    .containsPattern("two nodes drained +\\| 1 +\\| 6 +\\| 12 cores +\\| [23]")
                     .contains("loadline.dev/preferred-nodes: simulated-1");
+            if (System.getenv()
+                    .getOrDefault("LOADLINE_KUBERNETES", "")
+                    .matches(SizingAtAdmissionIT.NO_RESIZE_IN_PLACE)) {
+                assertThat(demo.script().log()).doesNotContain("A pool shrinks");
+            } else {
+                assertThat(demo.script().log())
+                        .containsPattern("two nodes drained +\\| 1 +\\| 6 +\\| 12 cores +\\| [23]");
+            }
             assertThat(demo.descendants()).hasSizeGreaterThanOrEqualTo(6);
             assertThat(demo.survivors()).isEmpty();
         }

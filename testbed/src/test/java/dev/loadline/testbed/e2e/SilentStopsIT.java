@@ -111,7 +111,12 @@ class SilentStopsIT {
     @Test
     @Order(4)
     void aDryRunOutlivesTheCrdOfItsPolicy() {
-        bed.apply("{apiVersion: loadline.dev/v1alpha1, kind: LoadPolicy, metadata: {name: dry}, spec: {dryRun: true}}");
+        bed.apply("""
+                apiVersion: loadline.dev/v1alpha1
+                kind: LoadPolicy
+                metadata: {name: dry}
+                spec: {dryRun: true}
+                """);
         Wait.patiently("no label")
                 .until(() -> !bed.node("a").getMetadata().getLabels().containsKey(Keys.NODE));
         long version = versionOf("a");

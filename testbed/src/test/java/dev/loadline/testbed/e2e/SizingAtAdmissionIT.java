@@ -50,6 +50,6 @@ public class SizingAtAdmissionIT {
                                 bed.client().pods().inNamespace("shop").list().getItems())
                         .map(pod -> PodViews.of(pod).resources().requests().cores() < 1)
                         .containsExactlyInAnyOrder(true, false));
-        assertThat(Plugin.run(kubectl, "check").out()).contains("only new pods are sized");
+        assertThat(Plugin.run(kubectl, "check").out()).contains("Only new pods are sized on a,");
     }
 }
