@@ -10,7 +10,7 @@ import dev.loadline.core.sizing.RequestChange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,10 @@ public final class InPlaceChanges {
      * for room: the scheduler then sends no more pods there.
      *
      * @param node its own, if that is known
-     * @param podsThere those of that node
+     * @param podsOn asked only when the room on that node matters
      */
     public static List<RequestChange> of(
-            PodView pod, PodSize size, @Nullable NodeView node, Supplier<Stream<PodView>> podsThere) {
+            PodView pod, PodSize size, @Nullable NodeView node, Function<NodeView, Stream<PodView>> podsOn) {
         PodSizing.Resize resize = pod.sizing().resize();
         boolean waitsForNode = pod.nodeName() == null && pod.sizing().isSized();
         if (!pod.active() || (resize == PodSizing.Resize.UNSUPPORTED && !waitsForNode)) {
@@ -48,10 +48,8 @@ public final class InPlaceChanges {
             }
             double to = change.to();
             if (change.rises() && change.givesBack()) {
-                to = Math.min(
-                        to,
-                        resource.roundDown(change.from()
-                                + resource.in(room(node, podsThere.get()).minus(taken))));
+                CpuAndMemory room = node == null ? CpuAndMemory.NONE : room(node, podsOn.apply(node));
+                to = Math.min(to, resource.roundDown(change.from() + resource.in(room.minus(taken))));
                 if (!resource.same(to, change.to()) && to - change.from() < LEAST_PART * change.to()) {
                     continue;
                 }
@@ -68,11 +66,9 @@ public final class InPlaceChanges {
     }
 
     /** What those pods leave of a node. */
-    private static CpuAndMemory room(@Nullable NodeView node, Stream<PodView> pods) {
-        return node == null
-                ? CpuAndMemory.NONE
-                : pods.filter(pod -> !pod.phase().finished())
-                        .map(pod -> pod.resources().requests())
-                        .reduce(node.allocatable(), CpuAndMemory::minus);
+    private static CpuAndMemory room(NodeView node, Stream<PodView> pods) {
+        return pods.filter(pod -> !pod.phase().finished())
+                .map(pod -> pod.resources().requests())
+                .reduce(node.allocatable(), CpuAndMemory::minus);
     }
 }

@@ -19,7 +19,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 
@@ -183,8 +182,7 @@ public final class Resizer {
                 pod,
                 size,
                 cluster.nodeOf(pod).map(NodeState::node).orElse(null),
-                () -> cluster.pods().onNode(Objects.requireNonNullElse(pod.nodeName(), "")).stream()
-                        .map(this::withRisesOnTheirWay));
+                node -> cluster.pods().onNode(node.name()).stream().map(this::withRisesOnTheirWay));
     }
 
     private PodView withRisesOnTheirWay(PodView seen) {

@@ -58,15 +58,18 @@ public record PodSize(List<Request> requests, @Nullable String leftAlone, boolea
             return advice != null;
         }
 
+        private boolean isAsWritten() {
+            return resource.same(present, written);
+        }
+
         private Request boundTo(double amount, String bound) {
             return new Request(container, resource, written, present, amount, rule, bound, advice);
         }
 
         private String sentence(boolean onlySaid) {
             String now = "%s requests %s of %s".formatted(container, resource.words(present), resource.word());
-            String template = resource.same(present, written)
-                    ? ", as its template asks"
-                    : ", where its template asks " + resource.words(written);
+            String template =
+                    isAsWritten() ? ", as its template asks" : ", where its template asks " + resource.words(written);
             if (advice == null) {
                 return now + template + (because.isEmpty() ? "." : ". That is not sized, since %s.".formatted(because));
             }
@@ -94,7 +97,7 @@ public record PodSize(List<Request> requests, @Nullable String leftAlone, boolea
     }
 
     public static boolean isAsWritten(PodView pod) {
-        return requestsOf(pod).stream().allMatch(request -> request.resource.same(request.present, request.written));
+        return requestsOf(pod).stream().allMatch(Request::isAsWritten);
     }
 
     static PodSize left(PodView pod, Rule how, String why) {
@@ -146,7 +149,7 @@ public record PodSize(List<Request> requests, @Nullable String leftAlone, boolea
             sentences.add("It is not sized, since it can run on a node that is under a dry run.");
         }
         requests.stream()
-                .filter(request -> leftAlone == null || !request.resource.same(request.present, request.written))
+                .filter(request -> leftAlone == null || !request.isAsWritten())
                 .forEach(request -> sentences.add(request.sentence(dryRun)));
         return sentences;
     }

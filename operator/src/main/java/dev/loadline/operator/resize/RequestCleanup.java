@@ -61,7 +61,8 @@ public record RequestCleanup(KubernetesClient client) {
                 pod.written().requests().weight() - pod.resources().requests().weight()));
         for (int i = 0; i < pods.size(); i++) {
             PodView pod = pods.get(i);
-            List<RequestChange> changes = InPlaceChanges.of(pod, PodSize.asWritten(pod, ""), node, pods::stream);
+            List<RequestChange> changes =
+                    InPlaceChanges.of(pod, PodSize.asWritten(pod, ""), node, unused -> pods.stream());
             if (pod.sizing().isSized() && !changes.isEmpty()) {
                 Reply reply = api.resize(pod, changes);
                 pods.set(i, reply.result() == Result.DONE ? RequestChange.applied(changes, pod) : pod);
